@@ -1,0 +1,1 @@
+"""Tokens and mentions to arrays."""

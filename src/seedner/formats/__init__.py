@@ -1,0 +1,1 @@
+"""Files to and from documents, seeds and spans: one module a format."""

@@ -1,0 +1,1 @@
+"""seedner inside other tools."""

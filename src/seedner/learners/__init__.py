@@ -1,0 +1,1 @@
+"""Arrays to scores. Nothing here reads text or files."""

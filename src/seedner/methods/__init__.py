@@ -1,0 +1,1 @@
+"""One short recipe a method, composed from the other packages."""

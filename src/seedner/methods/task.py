@@ -1,0 +1,39 @@
+"""What every method is given, and what it returns."""
+
+from dataclasses import dataclass, field
+
+from seedner.model.lexicon import Entry
+from seedner.model.tagger import Tagger
+from seedner.progress import Progress
+from seedner.records import Seed
+from seedner.settings import Settings
+from seedner.text.tokens import Corpus, Indices
+
+
+@dataclass(frozen=True)
+class Task:
+    """A corpus and its seeds."""
+
+    corpus: Corpus
+    seeds: list[Seed]
+    labels: list[str]
+    """The K labels, sorted, without OTHER, whose number is K."""
+    seed_mentions: Indices
+    """(S, 2) where seeds occur; with given mentions, those of them that spell a seed."""
+    seed_labels: Indices
+    """(S,) their labels' numbers. A name given under two labels is in neither array."""
+    given: Indices | None
+    """(M, 2) the documents' own spans, or `None` for raw text."""
+    settings: Settings
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class Learned:
+    """What a method adds to the seeds."""
+
+    names: list[Entry] = field(default_factory=list)
+    """Best first within a label. Seeds among them are dropped."""
+    tagger: Tagger | None = None
+    notes: list[str] = field(default_factory=list)
+    """One-line remarks for the user."""

@@ -1,0 +1,1 @@
+"""What is kept and applied: the lexicon, rules, taggers and their folder."""

@@ -1,0 +1,1 @@
+"""Documents to tokens, sentences and matches of names."""

@@ -1,0 +1,53 @@
+"""Mentions grouped into names."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from seedner.records import Document
+from seedner.text.matching import name_key
+from seedner.text.tokens import Corpus, Indices
+
+
+@dataclass(frozen=True)
+class Names:
+    """M mentions and the K distinct names among them."""
+
+    mentions: Indices
+    """(M, 2) token ranges."""
+    of_mention: Indices
+    """(M,) each mention's name."""
+    spellings: list[str]
+    """(K,) each name as the corpus most often spells it."""
+    counts: Indices
+    """(K,) each name's number of mentions."""
+
+    def __len__(self) -> int:
+        return len(self.spellings)
+
+
+def group_names(corpus: Corpus, mentions: Indices) -> Names:
+    """Group (M, 2) mentions by `name_key`. Names are numbered by their commonest spelling's frequency."""
+    texts = [" ".join(text.split()) for text in corpus.spell(mentions)]
+    numbers: dict[str, int] = {}
+    of_text: dict[str, int] = {}
+    spellings: list[str] = []
+    for text, _ in Counter(texts).most_common():
+        of_text[text] = numbers.setdefault(name_key(text), len(numbers))
+        if len(numbers) > len(spellings):
+            spellings.append(text)
+    of_mention = np.array([of_text[text] for text in texts], np.int64)
+    return Names(mentions, of_mention, spellings, np.bincount(of_mention, minlength=len(spellings)))
+
+
+def given_mentions(corpus: Corpus, documents: Sequence[Document]) -> Indices:
+    """(M, 2) token ranges of the documents' own spans, in order, bar those of white space alone."""
+    ranges = [
+        corpus.cover(number, span.start, span.end)
+        for number, document in enumerate(documents)
+        for span in document.spans
+        if span.text.strip()
+    ]
+    return np.array(ranges, np.int64).reshape(-1, 2)

@@ -1,0 +1,98 @@
+"""Texts to tokens and sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int64]
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]"
+# A word runs on over soft hyphens and joiners. Any other visible character, and each character of a
+# script without spaces, is a token of its own, so that a name may start or end at any of them.
+TOKEN = regex.compile(
+    rf"({_LETTER}+(?:[\u00ad\u200c\u200d\u2060]+{_LETTER}+)*|[^\s\p{{Cc}}\p{{Cf}}]\p{{M}}*)", regex.V1
+)
+_BLANK_LINE = regex.compile(r"(?>\r\n|[\n\r\x85\u2028])[^\r\n]*[\n\r\x85\u2028]|[\f\u2029]")
+_SPACE = regex.compile(r"\s")
+_LINE_BREAK = regex.compile(r"[\n\r\x85\u2028]")
+
+TOUCHING, SPACE, LINE_BREAK, BLANK_LINE = range(4)
+"""What lies before a token. The start of a document counts as a blank line."""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The N tokens of several texts, end to end. A mention is a pair (first token, last token + 1)."""
+
+    texts: Sequence[str]
+    words: list[str]
+    starts: Indices
+    """(N,) offsets into the token's own text."""
+    ends: Indices
+    gaps: NDArray[np.uint8]
+    """(N,) TOUCHING, SPACE, LINE_BREAK or BLANK_LINE."""
+    document_bounds: Indices
+    """(documents + 1,) each document's first token, then N."""
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def sentence_bounds(self) -> Indices:
+        """(sentences + 1,) each sentence's first token, then N."""
+        opens = self.gaps == BLANK_LINE
+        for stop, word in enumerate(self.words[:-1]):
+            if word in "。！？" or (word in ".!?" and self._ends_sentence(stop)):
+                opens[stop + 1] = True
+        return np.append(np.flatnonzero(opens), len(self))
+
+    def _ends_sentence(self, stop: int) -> bool:
+        before, after = self.words[stop - 1], self.words[stop + 1]
+        abbreviation = self.gaps[stop] == TOUCHING and len(before) <= 4 and before.istitle()
+        return self.gaps[stop + 1] != TOUCHING and after[0].isupper() and not abbreviation
+
+    def locate(self, mentions: Indices) -> Indices:
+        """(M, 2) mentions to (M, 3) rows of document, start offset and end offset."""
+        documents = np.searchsorted(self.document_bounds, mentions[:, 0], side="right") - 1
+        return np.column_stack([documents, self.starts[mentions[:, 0]], self.ends[mentions[:, 1] - 1]])
+
+    def spell(self, mentions: Indices) -> list[str]:
+        """The text of each of (M, 2) mentions."""
+        return [self.texts[document][start:end] for document, start, end in self.locate(mentions).tolist()]
+
+    def cover(self, document: int, start: int, end: int) -> tuple[int, int]:
+        """The tokens that a span of characters touches: an empty range if it holds only white space."""
+        low, high = self.document_bounds[document : document + 2]
+        first = low + np.searchsorted(self.ends[low:high], start, side="right")
+        return int(first), int(low + np.searchsorted(self.starts[low:high], end))
+
+
+def tokenise(texts: Sequence[str]) -> Corpus:
+    """Cut texts of any length into tokens."""
+    words: list[str] = []
+    spaces: list[str] = []
+    offsets = [np.zeros(0, np.int64)]
+    bounds = [0]
+    for text in texts:
+        parts = TOKEN.split(text)[:-1]
+        offsets.append(np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts))))
+        words += parts[1::2]
+        spaces += ["\f", *parts[2::2]] if parts else []
+        bounds.append(len(words))
+    kinds = {space: _gap_kind(space) for space in set(spaces)}
+    edges = np.concatenate(offsets)
+    gaps = np.fromiter(map(kinds.__getitem__, spaces), np.uint8, len(spaces))
+    return Corpus(texts, words, edges[0::2], edges[1::2], gaps, np.array(bounds))
+
+
+def _gap_kind(space: str) -> int:
+    if _BLANK_LINE.search(space):
+        return BLANK_LINE
+    if _LINE_BREAK.search(space):
+        return LINE_BREAK
+    return SPACE if _SPACE.search(space) else TOUCHING
