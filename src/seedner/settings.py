@@ -1,10 +1,19 @@
 """Every option and its default, once."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
 
-Method = Literal["auto", "match"]
+from seedner.errors import InputError
+
+Method = Literal["auto", "emboot", "epb", "pmi", "propagation", "pu", "svm", "match"]
 Mode = Literal["accurate", "rules"]
+
+
+def check_choice(what: str, value: object, choices: Any) -> None:
+    """Refuse a value that is not among those of a `Literal`."""
+    if value not in get_args(choices):
+        raise InputError(f"there is no {what} {value!r}; choose from {', '.join(get_args(choices))}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,3 +25,10 @@ class Settings:
     encoder: str | None = None
     """A Hugging Face name or a folder. `None` lets the method choose."""
     random_state: int = 0
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The method's own settings. From the command line they are strings, which the method converts."""
+
+    def __post_init__(self) -> None:
+        check_choice("method", self.method, Method)
+        if type(self.random_state) is not int or not 0 <= self.random_state < 2**32:
+            raise InputError(f"the random state {self.random_state!r} must be a whole number, 0 to 2**32 - 1")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from importlib import import_module
+from typing import Any
 
 import numpy as np
 
@@ -25,10 +26,11 @@ def learn(
     given_mentions: bool = Settings.given_mentions,
     encoder: str | None = Settings.encoder,
     random_state: int = Settings.random_state,
+    options: Mapping[str, Any] | None = None,
     progress: Progress = silent,
 ) -> Model:
     """Learn a lexicon and a tagger from unlabelled documents and a few names a label."""
-    settings = Settings(method=method, given_mentions=given_mentions, encoder=encoder, random_state=random_state)
+    settings = Settings(method=method, given_mentions=given_mentions, encoder=encoder, random_state=random_state, options=dict(options or {}))
     listed = [Seed(name, label) for label, names in seeds.items() for name in names]
     labels = sorted({seed.label for seed in listed} - {OTHER})
     read = list(as_documents(documents))

@@ -1,6 +1,10 @@
 """What every method is given, and what it returns."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 from seedner.model.lexicon import Entry
 from seedner.model.tagger import Tagger
@@ -8,6 +12,9 @@ from seedner.progress import Progress
 from seedner.records import Seed
 from seedner.settings import Settings
 from seedner.text.tokens import Corpus, Indices
+
+if TYPE_CHECKING:
+    from seedner.model.rules import Rule
 
 
 @dataclass(frozen=True)
@@ -37,3 +44,9 @@ class Learned:
     tagger: Tagger | None = None
     notes: list[str] = field(default_factory=list)
     """One-line remarks for the user."""
+    rules: "list[Rule]" = field(default_factory=list)
+    """The decision list, saved as `rules.txt`."""
+    short_forms: dict[str, str] = field(default_factory=dict)
+    """Each abbreviation or short form, and the full name that it stands for."""
+    embeddings: tuple[list[str], NDArray[np.floating]] | None = None
+    """E names or patterns and their (E, dimensions) vectors, kept for export."""
