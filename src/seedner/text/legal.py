@@ -12,7 +12,7 @@ _SUFFIX = regex.compile(rf"(?r)(?:(?:\s*,\s*|\s+)(?:(?:&|and)\s+)?(?:{_FORM})\.?
 
 
 def without_legal_suffix(name: str) -> str:
-    """ "Merck & Co., Inc." as "Merck". A name that has no legal form, or nothing else, comes back as it is."""
+    """Turn "Acme & Co., Inc." into "Acme". A name with no legal form, or nothing else, is unchanged."""
     suffix = _SUFFIX.search(name)
     stem = name[: suffix.start()].rstrip(" ,&") if suffix else name
     return stem if stem.lower() not in ("", "the", "our") else name

@@ -1,0 +1,140 @@
+"""The decision list: weighted patterns, their text file, and the tagger that applies them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from seedner.errors import InputError
+from seedner.features.patterns import SLOT, Pattern, match_patterns, sum_rows
+from seedner.model.mentions import MentionClassifier, names_by_document
+from seedner.model.tagger import TaggerState, Tagging
+from seedner.records import OTHER
+from seedner.text.tokens import Corpus, Indices
+
+WEIGHT_DIGITS = 4
+
+# A pattern is written with spaces between its tokens, so it never holds the arrow itself.
+_ARROW = "=>"
+_HEADER = f"""\
+# One rule a line:  PATTERN {_ARROW} LABEL WEIGHT  # a remark
+# {SLOT} stands for a name, and case is ignored. A weight is above 0 and at most 1, the default.
+# A name's score for a label is 1 - (1 - w1)(1 - w2)... over the rules that match it in the document,
+# and it takes the label that scores highest.
+"""
+_REMARK = re.compile(r"\s+#(?:\s*(\d{1,18}) match(?:es)?)?(?:, e\.g\. (.*)|.*)")
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A pattern with a label and a weight, and what it matched in the corpus that it was learned from."""
+
+    pattern: Pattern
+    label: str
+    weight: float = 1.0
+    matches: int = 0
+    example: str = ""
+
+
+def format_rules(rules: Sequence[Rule]) -> str:
+    """The text of `rules.txt`, with a blank line between labels."""
+    lines = [_HEADER.rstrip()]
+    for number, rule in enumerate(rules):
+        if number == 0 or rule.label != rules[number - 1].label:
+            lines.append("")
+        pattern = re.sub("^#", r"\\#", str(rule.pattern))
+        line = f"{pattern:<40} {_ARROW} {rule.label} {rule.weight:.{WEIGHT_DIGITS}f}"
+        if rule.matches or rule.example:
+            line += f"  # {rule.matches} match{'' if rule.matches == 1 else 'es'}"
+            line += f", e.g. {' '.join(rule.example.split())}" if rule.example else ""
+        lines.append(line)
+    return "\n".join(lines) + "\n"
+
+
+def parse_rules(text: str, source: str, labels: Sequence[str]) -> list[Rule]:
+    """Undo `format_rules`, on a file that a person may have edited. OTHER is always a label."""
+    rules = []
+    for number, line in enumerate(re.split(r"\r\n|[\r\n]", text.removeprefix("\ufeff")), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            try:
+                rules.append(_parse_rule(line.strip(), [*labels, OTHER]))
+            except InputError as error:
+                raise InputError(f"{source}, line {number}: {error}") from None
+    return rules
+
+
+def _parse_rule(line: str, labels: list[str]) -> Rule:
+    written, arrow, verdict = line.partition(_ARROW)
+    if not arrow:
+        raise InputError(f'a rule needs "{_ARROW}", as in "{SLOT} said {_ARROW} {labels[0]} 0.9"')
+    if written.count(SLOT) != 1:
+        raise InputError(f"the pattern {written.strip()!r} must hold {SLOT} exactly once")
+    verdict = verdict.strip()
+    # A label may itself hold spaces, digits or "#", so it is recognised rather than split off.
+    fitting = [label for label in labels if re.match(rf"{re.escape(label)}(?!\S)", verdict)]
+    if not fitting:
+        given = _REMARK.sub("", verdict)
+        raise InputError(f"{given!r} does not start with a label; the model has {', '.join(labels)}")
+    label = max(fitting, key=len)
+    rest = verdict[len(label) :]
+    remark = _REMARK.search(rest)
+    number = _REMARK.sub("", rest).strip()
+    try:
+        weight = float(number or 1)
+    except ValueError:
+        weight = np.nan
+    if not 0 < weight <= 1:
+        raise InputError(f"the weight {number!r} must be a number above 0 and at most 1")
+    matches, example = remark.groups("") if remark else ("", "")
+    return Rule(Pattern.parse(re.sub(r"^\\#", "#", written)), label, weight, int(matches or 0), example)
+
+
+def noisy_or(fired: sparse.csr_array, weights: NDArray[np.floating]) -> NDArray[np.float64]:
+    """Equation 5: (G, L) scores 1 − ∏(1 − w), from (G, R) counts of matches and the rules' (R, L) weights."""
+    with np.errstate(divide="ignore"):
+        return -np.expm1((fired > 0) @ np.log1p(-weights.astype(np.float64)))
+
+
+class RuleTagger(MentionClassifier):
+    """Gives a name the label of highest noisy-or score, or OTHER if no rule matches it."""
+
+    kind: ClassVar[str] = "rules"
+
+    def __init__(self, rules: Sequence[Rule], labels: Sequence[str]) -> None:
+        self.rules, self.labels = list(rules), list(labels)
+        self._weights = np.zeros((len(rules), len(labels) + 1))
+        for row, rule in enumerate(rules):
+            self._weights[row, [*labels, OTHER].index(rule.label)] = rule.weight
+
+    def score(
+        self, corpus: Corpus, mentions: Indices, groups: Indices
+    ) -> tuple[NDArray[np.float64], sparse.csr_array]:
+        """(G, K + 1) scores of G groups of mentions, and (G, R) how often each rule matched each group."""
+        matched = match_patterns(corpus, mentions, [rule.pattern for rule in self.rules])
+        fired = sum_rows(matched, groups, int(groups.max(initial=-1)) + 1)
+        return noisy_or(fired, self._weights), fired
+
+    def candidates(self, corpus: Corpus) -> Indices:
+        return super().candidates(corpus) if self.rules else np.zeros((0, 2), np.int64)
+
+    def guess(self, corpus: Corpus, mentions: Indices) -> Tagging:
+        groups = names_by_document(corpus, mentions)[1]
+        scores = self.score(corpus, mentions, groups)[0][groups]
+        best = scores.max(axis=1)
+        # OTHER wins a tie, so that a person's blocking rule of weight 1 always holds.
+        return Tagging(
+            mentions, np.where(scores[:, -1] == best, len(self.labels), scores.argmax(axis=1)), best
+        )
+
+    def state(self) -> TaggerState:
+        return TaggerState({"labels": self.labels, "rules": format_rules(self.rules)}, {})
+
+
+def from_state(state: TaggerState) -> RuleTagger:
+    """Undo `RuleTagger.state`."""
+    labels = state.config["labels"]
+    return RuleTagger(parse_rules(state.config["rules"], "the tagger's rules", labels), labels)
