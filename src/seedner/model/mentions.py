@@ -8,6 +8,9 @@ from seedner.model.tagger import Tagging
 from seedner.text.names import group_names
 from seedner.text.tokens import Corpus, Indices
 
+HIGHEST_SCORE = 0.999
+"""Of anything learned: a score of 1 is kept for what the user gave."""
+
 
 class MentionClassifier(ABC):
     """`tag` and `classify` for a tagger that can guess a mention's label. The lexicon always wins."""
@@ -37,7 +40,7 @@ class MentionClassifier(ABC):
 
 
 def add_candidates(known: Tagging, candidates: Indices) -> Tagging:
-    """Known mentions and the candidates that overlap none, in text order. Candidates get label -1, score 0."""
+    """Known mentions and the candidates that overlap none, in text order. A candidate has label -1."""
     ordered = known.mentions[np.argsort(known.mentions[:, 0])]
     ended = np.searchsorted(ordered[:, 1], candidates[:, 0], side="right")
     free = candidates[ended == np.searchsorted(ordered[:, 0], candidates[:, 1])]
