@@ -1,8 +1,50 @@
 """Learn a lexicon and a tagger from unlabelled documents and a few names a label."""
 
-from seedner.errors import SeednerError
-from seedner.methods.learning import learn
-from seedner.model.model import Model, load
-from seedner.records import Document, Entity
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["Document", "Entity", "Model", "SeednerError", "learn", "load"]
+from seedner.errors import SeednerError
+from seedner.records import Document, Entity, Seed
+
+if TYPE_CHECKING:
+    from seedner.formats.reading import read_documents
+    from seedner.formats.seeds import read_seeds
+    from seedner.formats.writing import write_documents
+    from seedner.methods.learning import learn
+    from seedner.model.evaluation import evaluate
+    from seedner.model.model import Model, load
+
+__all__ = [
+    "Document",
+    "Entity",
+    "Model",
+    "Seed",
+    "SeednerError",
+    "evaluate",
+    "learn",
+    "load",
+    "read_documents",
+    "read_seeds",
+    "write_documents",
+]
+
+# Imported on first use, so that `seedner --help` and every start of spaCy do not wait for NumPy and the rest.
+_MODULES = {
+    "Model": "model.model",
+    "evaluate": "model.evaluation",
+    "learn": "methods.learning",
+    "load": "model.model",
+    "read_documents": "formats.reading",
+    "read_seeds": "formats.seeds",
+    "write_documents": "formats.writing",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'seedner' has no attribute {name!r}")
+    return getattr(import_module(f"seedner.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,5 +1,7 @@
 """The errors that a user can mend. Each message is one line: the value, the cause and the next step."""
 
+from collections.abc import Iterable
+
 
 class SeednerError(Exception):
     """Base of every error that seedner raises on purpose."""
@@ -15,3 +17,18 @@ class ModelError(SeednerError):
 
 class EncoderError(SeednerError):
     """A pretrained encoder that cannot be fetched or used."""
+
+
+class OutputError(SeednerError):
+    """An output that cannot be written where, or in the format that, it was asked for."""
+
+
+class MissingExtraError(SeednerError, ImportError):
+    """A feature whose optional library is not installed."""
+
+
+def some(items: Iterable[object], most: int = 5) -> str:
+    """The first few items for a message, and how many more there are."""
+    listed = [str(item) for item in items]
+    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + more

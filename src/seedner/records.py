@@ -1,10 +1,13 @@
 """The values that pass between the user and every part of the package."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from itertools import pairwise
+from numbers import Integral
 from typing import Any
 
 from seedner.errors import InputError
+from seedner.limits import DOCUMENT_CHARACTERS
 
 OTHER = "OTHER"
 """The label that means "none of mine". Users may give it, and it is never emitted as a span."""
@@ -32,6 +35,13 @@ class Document:
     spans: tuple[Entity, ...] = ()
     fields: Mapping[str, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if len(self.text) > DOCUMENT_CHARACTERS:
+            raise InputError(
+                f"a document of {len(self.text):,} characters is past the limit of "
+                f"{DOCUMENT_CHARACTERS:,}; split it into several"
+            )
+
     @classmethod
     def from_record(cls, record: Any, default_id: str | int = "") -> "Document":
         """Read `{"id", "text", "spans", ...}`. A span without a label gets the empty one."""
@@ -42,10 +52,30 @@ class Document:
             raise InputError('"spans" must be a list of objects with "start" and "end"')
         return cls(
             record["text"],
-            record.get("id", default_id),
+            default_id if record.get("id") is None else record["id"],
             tuple(_entity(span, record["text"]) for span in spans),
             {key: value for key, value in record.items() if key not in ("id", "text", "spans")},
         )
+
+    @property
+    def has_overlaps(self) -> bool:
+        ordered = sorted((span.start, span.end) for span in self.spans)
+        return any(later[0] < earlier[1] for earlier, later in pairwise(ordered))
+
+    def to_record(self) -> dict[str, Any]:
+        """The inverse of `from_record`."""
+        spans = [
+            {
+                "start": span.start,
+                "end": span.end,
+                "text": span.text,
+                "label": span.label,
+                "score": span.score,
+            }
+            | ({} if span.id is None else {"id": span.id})
+            for span in self.spans
+        ]
+        return {"id": self.id, "text": self.text, "spans": spans, **self.fields}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +92,12 @@ DocumentLike = str | Document | Mapping[str, Any]
 
 def as_documents(items: DocumentLike | Iterable[DocumentLike]) -> Iterator[Document]:
     """Texts, records or documents as documents. A string is always text, never a path."""
+    if hasattr(items, "columns"):  # A data frame would be iterated as the names of its columns.
+        raise InputError("a data frame is not a list of documents; give its text column or its rows")
+    if isinstance(items, bytes) or not isinstance(items, Iterable | Document):
+        raise InputError(
+            f"a {type(items).__name__} is not text; read files with seedner.read_documents(path)"
+        )
     for number, item in enumerate([items] if isinstance(items, str | Document | Mapping) else items):
         if isinstance(item, Document):
             yield item
@@ -76,8 +112,28 @@ def as_documents(items: DocumentLike | Iterable[DocumentLike]) -> Iterator[Docum
 
 def _entity(span: Any, text: str) -> Entity:
     if isinstance(span, Entity):
-        return span
+        span = asdict(span)
     start, end = (span.get("start"), span.get("end")) if isinstance(span, Mapping) else (None, None)
-    if type(start) is not int or type(end) is not int or not 0 <= start < end <= len(text):
-        raise InputError(f"the span {span!r} needs whole numbers with 0 <= start < end <= {len(text)}")
-    return Entity(start, end, text[start:end], str(span.get("label") or ""), span.get("score", 1.0))
+    if not (_is_whole(start) and _is_whole(end) and 0 <= span["start"] < span["end"] <= len(text)):
+        raise InputError(f"the span {span!r:.120} needs whole numbers with 0 <= start < end <= {len(text)}")
+    start, end = int(span["start"]), int(span["end"])
+    if span.get("text") not in (None, text[start:end]):
+        raise InputError(
+            f"the span {span['text']!r:.60} does not fit its offsets, {start} to {end}, which hold "
+            f"{text[start:end]!r:.60}; offsets count code points, and the end is exclusive"
+        )
+    label, score, identifier = span.get("label"), span.get("score"), span.get("id")
+    return Entity(
+        start,
+        end,
+        text[start:end],
+        "" if label is None else str(label).strip(),
+        float(score) if isinstance(score, int | float) and 0 <= score <= 1 else 1.0,
+        None if identifier is None else str(identifier),
+    )
+
+
+def _is_whole(value: Any) -> bool:
+    if isinstance(value, float):
+        return value.is_integer()
+    return isinstance(value, Integral) and not isinstance(value, bool)

@@ -8,6 +8,15 @@ from seedner.errors import InputError
 
 Method = Literal["auto", "emboot", "epb", "pmi", "propagation", "pu", "svm", "match"]
 Mode = Literal["accurate", "rules"]
+InputFormat = Literal[
+    "text", "markdown", "html", "pdf", "docx", "jsonl", "json", "csv", "tsv", "xlsx", "parquet",
+    "conll", "brat", "pubtator", "prodigy", "doccano", "label-studio", "docbin",
+]  # fmt: skip
+OutputFormat = Literal[
+    "jsonl", "json", "csv", "tsv", "xlsx", "parquet", "conll", "brat", "docbin", "doccano", "label-studio",
+    "counts",
+]  # fmt: skip
+ExportFormat = Literal["spacy", "csv", "tsv", "xlsx", "word2vec"]
 
 
 def check_choice(what: str, value: object, choices: Any) -> None:

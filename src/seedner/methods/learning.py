@@ -1,54 +1,125 @@
 """From the user's documents and seeds to a model, by any method."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
-import numpy as np
-
+from seedner.errors import InputError, some
+from seedner.methods.seeding import Seeds, distinct_seeds, seed_entries, tidy_seeds
 from seedner.methods.task import Learned, Task
-from seedner.model.lexicon import Entry
-from seedner.model.model import Model
+from seedner.model.lexicon import Entry, Lookup, learned_score
+from seedner.model.model import Model, bare_mentions
+from seedner.model.tagger import Tagging
 from seedner.progress import Progress, silent
-from seedner.records import OTHER, DocumentLike, Seed, as_documents
+from seedner.records import OTHER, DocumentLike, as_documents
 from seedner.settings import Method, Settings
 from seedner.text.matching import Matcher, name_key
 from seedner.text.names import given_mentions as find_given
-from seedner.text.tokens import tokenise
+from seedner.text.tokens import Corpus, Indices, tokenise
 
 
 def learn(
     documents: DocumentLike | Iterable[DocumentLike],
-    seeds: Mapping[str, Iterable[str]],
+    seeds: Seeds,
     *,
     method: Method = Settings.method,
     given_mentions: bool = Settings.given_mentions,
-    encoder: str | None = Settings.encoder,
+    encoder: str | os.PathLike[str] | None = Settings.encoder,
     random_state: int = Settings.random_state,
     options: Mapping[str, Any] | None = None,
     progress: Progress = silent,
 ) -> Model:
-    """Learn a lexicon and a tagger from unlabelled documents and a few names a label."""
-    settings = Settings(method=method, given_mentions=given_mentions, encoder=encoder, random_state=random_state, options=dict(options or {}))
-    listed = [Seed(name, label) for label, names in seeds.items() for name in names]
+    """Learn a lexicon and a tagger from unlabelled documents and a few names a label.
+
+    `documents` are strings, records with a "text", or `Document`s, and `seeds` map each label to its names
+    or come from `read_seeds`. With `given_mentions`, only the documents' own spans are candidates; their
+    labels are never read. `options` are the method's own settings. Remarks are in the model's `notes`.
+    """
+    settings = Settings(
+        method=method,
+        given_mentions=given_mentions,
+        encoder=None if encoder is None else os.fspath(encoder),
+        random_state=random_state,
+        options=dict(options or {}),
+    )
+    notes: list[str] = []
+    listed = tidy_seeds(seeds, notes)
     labels = sorted({seed.label for seed in listed} - {OTHER})
+    lookup = Lookup([Entry(seed.name, seed.label, 1.0, 0, "seed") for seed in listed], labels)
+    kept = distinct_seeds(listed, lookup, notes)
+    distinct = [listed[row] for row in kept]
+
+    corpus, given = _corpus(documents, given_mentions)
+    mentions, rows = lookup.match(corpus, given)
+    known = lookup.label(mentions, rows)
+    notes += _check_occurrences(known, labels, settings)
+    entries = seed_entries(distinct, [lookup.matcher.firsts[row] for row in kept], corpus, mentions, rows)
+
+    task = Task(corpus, distinct, labels, known.mentions, known.labels, given, settings, progress)
+    # Imported here, so that a method's heavy libraries load only when it is used.
+    learned: Learned = import_module(f"seedner.methods.{method}").learn(task)
+
+    entries += _new_entries(learned.names, lookup.matcher)
+    order = {label: number for number, label in enumerate([*labels, OTHER])}
+    entries.sort(key=lambda entry: order[entry.label])
+    embeddings = learned.embeddings
+    return Model(
+        labels,
+        entries,
+        learned.tagger,
+        settings,
+        [*notes, *learned.notes],
+        learned.rules,
+        _short_forms(learned.short_forms, entries),
+        None if embeddings is None else lambda: embeddings,
+    )
+
+
+def _corpus(
+    documents: DocumentLike | Iterable[DocumentLike], given_mentions: bool
+) -> tuple[Corpus, Indices | None]:
     read = list(as_documents(documents))
     corpus = tokenise([document.text for document in read])
-    matcher = Matcher(seed.name for seed in listed)
-    given = find_given(corpus, read) if given_mentions else None
-    if given is None:
-        mentions, rows = matcher.find(corpus)
-    else:
-        looked_up = [matcher.lookup(text) for text in corpus.spell(given)]
-        mentions = given[[row is not None for row in looked_up]]
-        rows = np.array([row for row in looked_up if row is not None], np.int64)
-    numbers = np.array([[*labels, OTHER].index(seed.label) for seed in listed])
-    task = Task(corpus, listed, labels, mentions, numbers[rows], given, settings, progress)
-    # Imported here, so that a method's heavy libraries load only when it is used.
-    learned: Learned = Learned() if method == "match" else import_module(f"seedner.methods.{method}").learn(task)
-    counts = Counter(rows.tolist())
-    lexicon = [Entry(seed.name, seed.label, 1.0, counts[row], "seed") for row, seed in enumerate(listed)]
-    keys = {name_key(seed.name) for seed in listed}
-    lexicon += [entry for entry in learned.names if name_key(entry.name) not in keys]
-    return Model(labels, lexicon, learned.tagger, settings, learned.notes)
+    if not len(corpus):
+        cause = "its documents hold no text" if read else "it holds no documents"
+        raise InputError(f"the corpus is empty: {cause}")
+    if not given_mentions:
+        return corpus, None
+    given = find_given(corpus, list(map(bare_mentions, read)))
+    if not len(given):
+        raise InputError(
+            'no document has spans; drop --given-mentions, or give "spans" with a start and an end'
+        )
+    return corpus, given
+
+
+def _check_occurrences(known: Tagging, labels: Sequence[str], settings: Settings) -> list[str]:
+    """Notes on the labels whose seeds never occur. If that is all of them, there is nothing to learn from."""
+    occurring = set(known.labels.tolist())
+    absent = [label for number, label in enumerate(labels) if number not in occurring]
+    where = "among the given mentions" if settings.given_mentions else "in the corpus"
+    if absent == labels and settings.method != "match":
+        raise InputError(
+            f"no seed occurs {where} under a single label; give names as the documents spell them, "
+            "or add documents"
+        )
+    return (
+        [f"no seed of {some(absent, 20)} occurs {where}, so there is nothing to learn from"] if absent else []
+    )
+
+
+def _new_entries(names: Iterable[Entry], seeds: Matcher) -> list[Entry]:
+    """As they will be read back, so that a saved model tags exactly as this one does."""
+    return [
+        Entry(" ".join(entry.name.split()), entry.label, learned_score(entry.score), int(entry.count))
+        for entry in names
+        if seeds.lookup(entry.name) is None and entry.name.strip()
+    ]
+
+
+def _short_forms(found: Mapping[str, str], entries: Sequence[Entry]) -> dict[str, str]:
+    """Under the lexicon's own spellings."""
+    full_names = {name_key(short): " ".join(full.split()) for short, full in found.items()}
+    keyed = ((entry.name, name_key(entry.name)) for entry in entries) if found else ()
+    return {name: full_names[key] for name, key in keyed if key in full_names}

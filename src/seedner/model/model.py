@@ -1,92 +1,130 @@
 """A learned model, and how it tags."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from os import PathLike
+from pathlib import Path
 
-import numpy as np
-
-from seedner.model.lexicon import Entry
-from seedner.model.tagger import Tagger, Tagging
-from seedner.records import OTHER, Document, DocumentLike, Entity, as_documents
-from seedner.settings import Settings
-from seedner.text.matching import Matcher
+from seedner.errors import InputError
+from seedner.formats.source import Note, log
+from seedner.model.exporting import export
+from seedner.model.lexicon import Lookup
+from seedner.model.storage import Parts, read_parts, write_parts
+from seedner.model.tagger import Tagger
+from seedner.records import Document, DocumentLike, Entity, as_documents
+from seedner.settings import ExportFormat, Mode, check_choice
 from seedner.text.names import given_mentions as find_given
-from seedner.text.tokens import Corpus, Indices, tokenise
+from seedner.text.tokens import TOKEN, tokenise
 
 _BATCH_CHARACTERS = 200_000
 
 
-@dataclass(frozen=True)
-class Model:
-    """A lexicon and a tagger. `seedner.learn` and `seedner.load` make one."""
+class Model(Parts):
+    """A lexicon, rules and a tagger. `seedner.learn` and `seedner.load` make one."""
 
-    labels: Sequence[str]
-    lexicon: Sequence[Entry]
-    tagger: Tagger | None
-    settings: Settings
-    notes: Sequence[str] = ()
-
-    def tag(self, text: str) -> list[Entity]:
-        """The entities of one text, in text order."""
-        return list(next(self.tag_documents([text])).spans)
+    def tag(
+        self, text: str, *, mode: Mode = "accurate", lexicon: bool = True, min_score: float | None = None
+    ) -> list[Entity]:
+        """The entities of one text, in text order. The options are those of `tag_documents`."""
+        if not isinstance(text, str):
+            raise InputError(f"tag takes one string, not a {type(text).__name__}; use tag_documents for many")
+        return list(next(self.tag_documents([text], mode=mode, lexicon=lexicon, min_score=min_score)).spans)
 
     def tag_documents(
-        self, documents: Iterable[DocumentLike], *, given_mentions: bool = False
+        self,
+        documents: DocumentLike | Iterable[DocumentLike],
+        *,
+        given_mentions: bool = False,
+        mode: Mode = "accurate",
+        lexicon: bool = True,
+        min_score: float | None = None,
     ) -> Iterator[Document]:
-        """Each document, in order, with the model's spans in place of its own."""
-        batch: list[Document] = []
-        size = 0
-        for document in as_documents(documents):
-            batch.append(document)
-            size += len(document.text) + 1
-            if size >= _BATCH_CHARACTERS:
-                yield from self._tag_batch(batch, given_mentions)
-                batch, size = [], 0
-        yield from self._tag_batch(batch, given_mentions)
+        """Each document, in order, with the model's spans in place of its own.
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the model's folder, whole or not at all."""
-        raise NotImplementedError
+        `given_mentions` labels the documents' own spans, and never reads their labels. `mode="rules"` uses
+        the rules in place of the tagger, `lexicon=False` leaves the lexicon out, and spans that score
+        below `min_score` are dropped.
+        """
+        check_choice("mode", mode, Mode)
+        if min_score is not None and not 0 <= min_score <= 1:
+            raise InputError(f"the least score {min_score} must be from 0 to 1")
+        tagger = self._rule_tagger if mode == "rules" else self.tagger
+        if tagger is None and not lexicon:
+            lacks = "rules" if mode == "rules" else "tagger"
+            raise InputError(f"this model has no {lacks}, so it can tag nothing without its lexicon")
+        lookup = self._lookup if lexicon else Lookup([], self.labels)
+
+        def tag_batch(batch: list[Document]) -> Iterator[Document]:
+            corpus = tokenise([document.text for document in batch])
+            if given_mentions:
+                batch = list(map(bare_mentions, batch))
+                known = lookup.label(*lookup.match(corpus, find_given(corpus, batch)), keep_unknown=True)
+                found = tagger.classify(corpus, known) if tagger and len(known.mentions) else known
+                places = [
+                    [n, span.start, span.end] for n, document in enumerate(batch) for span in document.spans
+                ]
+            else:
+                known = lookup.label(*lookup.match(corpus))
+                found = tagger.tag(corpus, known) if tagger and len(corpus) else known
+                places = corpus.locate(found.mentions).tolist()
+            spans: list[list[Entity]] = [[] for _ in batch]
+            scores = (round(score, 3) for score in found.scores.tolist())
+            for (n, start, end), number, score in zip(places, found.labels.tolist(), scores, strict=True):
+                if number < len(self.labels) and score >= (min_score or 0):
+                    text, label = batch[n].text[start:end], self.labels[number]
+                    spans[n].append(Entity(start, end, text, label, score, lookup.identifier(text, label)))
+            return (replace(document, spans=tuple(own)) for document, own in zip(batch, spans, strict=True))
+
+        return (tagged for batch in _batches(as_documents(documents)) for tagged in tag_batch(batch))
+
+    def save(self, path: str | PathLike[str]) -> list[Path]:
+        """Write the model's folder, whole or not at all.
+
+        An earlier model there is replaced, and any other files beside it stay. If its lexicon or rules had
+        been edited, they are kept under new names, which are returned.
+        """
+        return write_parts(self, Path(path))
+
+    def export(
+        self, path: str | PathLike[str] | None, to: ExportFormat, *, language: str = "en", note: Note = log
+    ) -> None:
+        """Write the lexicon as a table or as spaCy patterns, or the embeddings as word2vec."""
+        export(self, None if path is None else Path(path), to, language, note)
 
     @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher(entry.name for entry in self.lexicon)
+    def _lookup(self) -> Lookup:
+        return Lookup(self.lexicon, self.labels)
 
-    def _known(self, mentions: Indices, rows: Sequence[int | None]) -> Tagging:
-        numbers = {label: number for number, label in enumerate([*self.labels, OTHER])}
-        entries = [None if row is None else self.lexicon[row] for row in rows]
-        labels = [numbers[entry.label if entry else OTHER] for entry in entries]
-        scores = [entry.score if entry else 0.0 for entry in entries]
-        return Tagging(mentions, np.array(labels, np.int64), np.array(scores))
-
-    def _tag_batch(self, documents: list[Document], given_mentions: bool) -> Iterator[Document]:
-        corpus: Corpus = tokenise([document.text for document in documents])
-        if given_mentions:
-            mentions = find_given(corpus, documents)
-            known = self._known(mentions, [self._matcher.lookup(text) for text in corpus.spell(mentions)])
-            found = self.tagger.classify(corpus, known) if self.tagger else known
-            places = [
-                [number, span.start, span.end]
-                for number, document in enumerate(documents)
-                for span in document.spans
-                if span.text.strip()
-            ]
-        else:
-            mentions, rows = self._matcher.find(corpus)
-            known = self._known(mentions, rows.tolist())
-            found = self.tagger.tag(corpus, known) if self.tagger else known
-            places = corpus.locate(found.mentions).tolist()
-        spans: list[list[Entity]] = [[] for _ in documents]
-        for (number, start, end), label, score in zip(places, found.labels, found.scores, strict=True):
-            if label < len(self.labels):
-                text = documents[number].text[start:end]
-                spans[number].append(Entity(start, end, text, self.labels[label], round(float(score), 3)))
-        for document, entities in zip(documents, spans, strict=True):
-            yield replace(document, spans=tuple(entities))
+    @cached_property
+    def _rule_tagger(self) -> Tagger | None:
+        # Imported here, so that a model without rules does not wait for SciPy.
+        return (
+            import_module("seedner.model.rules").RuleTagger(self.rules, self.labels) if self.rules else None
+        )
 
 
 def load(path: str | PathLike[str]) -> Model:
-    """Open a model's folder."""
-    raise NotImplementedError
+    """Open a model's folder, with any edits to its lexicon and rules."""
+    return Model(**vars(read_parts(Path(path))))
+
+
+def bare_mentions(document: Document) -> Document:
+    """With only the distinct places of its spans that hold a token, in text order and without labels."""
+    places = sorted({(span.start, span.end) for span in document.spans})
+    spans = (Entity(start, end, document.text[start:end], "") for start, end in places)
+    return replace(document, spans=tuple(span for span in spans if TOKEN.search(span.text)))
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text) + 20
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

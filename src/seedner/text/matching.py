@@ -1,65 +1,189 @@
 """When two spellings are one name, and where a list of names occurs in text."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
+import regex
 
-from seedner.text.tokens import BLANK_LINE, TOKEN, Corpus, Indices
+from seedner.text.tokens import BLANK_LINE, LINE_BREAK, TOKEN, TOUCHING, Corpus, Indices, tokenise
 
 _LONGEST_ACRONYM = 5
-_PLAIN = str.maketrans("’‘ʼ“”‐‑–−", "'''\"\"----", "\u00ad\u200c\u200d\u2060")
+_PLAIN = str.maketrans("’‘ʼ´“”‐‑‒–−ı", "''''\"\"-----i", "\u00ad\u200c\u200d\u2060\ufe0e\ufe0f")
+_LINE_END_HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}])[-‐\u00ad][ \t]*(?:\r\n|[\r\n])[ \t]*(?=\p{L})")
+# Places between two tokens that are nevertheless inside one word.
+_INSIDE_A_WORD = regex.compile(
+    r"""
+      (?<=[\p{L}\p{N}]) _+ [\p{L}\p{N}] | (?<=[\p{L}\p{N}]_+) [\p{L}\p{N}]  # snake_case
+    | (?<=[nN]) ['’] [tT]\b | (?<=\p{L}['’]) (?i:s|t|d|m|ll|re|ve)\b        # don't; the s of a possessive
+    | (?<=\bO) ['’] \p{Lu} | (?<=\bO['’]) \p{Lu}                            # O'Brien
+    | (?<=\b\p{L}) (?:\+\+|\#(?!\w)) | (?<=\b\p{L}\+) \+                    # C++, F#
+    | (?<=\b\p{Lu}{1,2}) & \p{Lu}{1,2}\b | (?<=\b\p{Lu}{1,2}&) \p{Lu}{1,2}\b  # AT&T
+    | (?<=\b\p{Lu}) \. \p{Lu}\. | (?<=\b\p{Lu}\.) \p{Lu}(?:\.|(?<=\..\..)\b)  # U.S.A.
+    | (?<=\b\d+) \. \d | (?<=\b\d+\.) \d                                    # 3.007
+    """,
+    regex.VERBOSE,
+)
+# Text that was tokenised before it reached us has spaces around these.
+_LOOSE_EDGES = frozenset(".,'\"()[]")
 
 
 def fold(word: str) -> str:
     """A token without the differences of case, ligatures, accent encoding and typography."""
-    return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word.translate(_PLAIN)).casefold()
+    if word.isascii():
+        return word.lower()
+    folded = unicodedata.normalize("NFKC", word.translate(_PLAIN)).casefold()
+    # Turkish İ folds to i and a combining dot; a spacing accent becomes a space and a mark.
+    return (
+        unicodedata.normalize("NFKC", folded.replace("i\u0307", "i").replace(" ", "")).translate(_PLAIN)
+        or word
+    )
+
+
+def is_acronym(name: str) -> bool:
+    """Whether a name is short and in capitals, so that it matches only capitals: "WHO" is not "who"."""
+    return name.isupper() and sum(map(str.isalpha, name)) <= _LONGEST_ACRONYM
 
 
 def name_key(name: str) -> str:
-    """What all spellings of a name share. A short name in capitals is an acronym, and keeps them."""
-    key = " ".join(map(fold, TOKEN.findall(name)))
-    return key.upper() if name.isupper() and sum(map(str.isalpha, name)) <= _LONGEST_ACRONYM else key
+    """What all spellings of a name share. An acronym keeps its capitals."""
+    key = _folded(name)
+    return key.upper() if is_acronym(name) else key
+
+
+def unhyphenated(text: str) -> str:
+    """Without the hyphens and line breaks that typesetting puts inside words."""
+    return _LINE_END_HYPHEN.sub("", text) if "\n" in text or "\r" in text else text
+
+
+def _folded(name: str) -> str:
+    if name.isascii():
+        if name.replace(" ", "").isalpha():  # Most names; a dictionary loads in half the time for it.
+            return " ".join(name.lower().split())
+        return " ".join(TOKEN.findall(name.lower()))
+    return " ".join(map(fold, TOKEN.findall(name)))
 
 
 class Matcher:
-    """Finds the longest, leftmost occurrences of a list of names."""
+    """Finds the longest, leftmost occurrences of a list of names, in time that does not depend on its length.
+
+    Of several spellings of one name, the first in the list stands for all.
+    """
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._numbers: dict[str, int] = {}
+        self._names = list(names)
+        self._words: dict[str, int] = {}
+        self._acronyms: dict[str, int] = {}
         self._prefixes: set[str] = set()
-        for number, name in enumerate(names):
-            key = name_key(name)
-            self._numbers.setdefault(key, number)
-            prefix = key.lower()
-            while prefix and prefix not in self._prefixes:
-                self._prefixes.add(prefix)
-                prefix = prefix.rpartition(" ")[0]
+        self._joints: dict[int, list[int]] = {}
+        self.firsts: list[int] = []
+        """For each name, the position of the one that stands for it."""
+        for number, name in enumerate(self._names):
+            key = _folded(name)
+            self.firsts.append((self._acronyms if is_acronym(name) else self._words).setdefault(key, number))
+            while key and key not in self._prefixes:
+                self._prefixes.add(key)
+                key = key.rpartition(" ")[0]
 
     def lookup(self, text: str) -> int | None:
         """The position in the list of the name that the whole text spells, if any."""
-        key = name_key(text)
-        return self._numbers.get(key, self._numbers.get(key.lower()))
+        for spelling in dict.fromkeys([text, unhyphenated(text)]):
+            if (key := _folded(spelling)) and (number := self._number(key, spelling)) is not None:
+                return number
+        return None
 
     def find(self, corpus: Corpus) -> tuple[Indices, Indices]:
         """(M, 2) mentions in text order, none overlapping, and (M,) their names' positions in the list."""
-        folded = list(map(fold, corpus.words))
+        folds = {word: fold(word) for word in set(corpus.words)}
+        folded = list(map(folds.__getitem__, corpus.words))
+        mended = _mended_words(corpus, folded)
+        opening = np.fromiter(map(self._prefixes.__contains__, folded), bool, len(folded))
+        opening[list(mended)] = True
+        firsts = np.flatnonzero(opening)
+        documents = np.searchsorted(corpus.document_bounds, firsts, side="right") - 1
+        gaps = corpus.gaps.tobytes() + bytes([BLANK_LINE])
         found = []
         taken = 0
-        for first, key in enumerate(folded):
-            if first < taken or key not in self._prefixes:
+        for first, document in zip(firsts.tolist(), documents.tolist(), strict=True):
+            if first < taken:
                 continue
-            best, last = None, first + 1
-            while key in self._prefixes:
-                capitals = "".join(corpus.words[first:last]).isupper()
-                number = self._numbers.get(key.upper() if capitals else key, self._numbers.get(key))
-                if number is not None:
-                    best = (first, last, number)
-                if last == len(folded) or corpus.gaps[last] == BLANK_LINE:
+            text = corpus.texts[document]
+            for last, key in sorted(self._runs(first, folded, mended, gaps), reverse=True):
+                start, end = int(corpus.starts[first]), int(corpus.ends[last - 1])
+                number = self._number(key, text[start:end])
+                if number is None or not self._is_spaced_alike(number, key, gaps[first:last]):
+                    continue
+                inside = gaps[first] == TOUCHING and (
+                    _INSIDE_A_WORD.match(text, start) or _hangs_on(corpus, first)
+                )
+                if not inside and not (gaps[last] == TOUCHING and _INSIDE_A_WORD.match(text, end)):
+                    found.append((first, last, number))
+                    taken = last
                     break
-                key, last = f"{key} {folded[last]}", last + 1
-            if best:
-                found.append(best)
-                taken = best[1]
         rows = np.array(found, np.int64).reshape(-1, 3)
         return rows[:, :2], rows[:, 2]
+
+    def _number(self, key: str, spelling: str) -> int | None:
+        if key in self._acronyms and spelling.isupper():
+            return self._acronyms[key]
+        return self._words.get(key)
+
+    def _runs(
+        self, first: int, folded: list[str], mended: dict[int, tuple[int, str]], gaps: bytes
+    ) -> Iterator[tuple[int, str]]:
+        """The end and the key of each run of tokens from `first` that is the key of a name."""
+        paths = [(first, "")]
+        while paths:
+            position, before = paths.pop()
+            steps = [(position + 1, folded[position]), *([mended[position]] if position in mended else ())]
+            for last, word in steps:
+                if (key := before + word) in self._prefixes:
+                    if key in self._words or key in self._acronyms:
+                        yield last, key
+                    if gaps[last] != BLANK_LINE:
+                        paths.append((last, f"{key} "))
+
+    def _is_spaced_alike(self, number: int, key: str, gaps: bytes) -> bool:
+        """Whether the tokens touch where they must: ".NET" is not in "done. NET", nor "C++" in "C + + 1"."""
+        if len(gaps) == 1 or not any(gaps[1:]):
+            return True
+        if number not in self._joints:
+            self._joints[number] = _joints(self._names[number])
+        # A word mended at a line end puts the tokens out of step, except at the two edges.
+        in_step = key.count(" ") + 1 == len(gaps)
+        return all(gaps[joint] == TOUCHING for joint in self._joints[number] if in_step or joint in (1, -1))
+
+
+def _joints(name: str) -> list[int]:
+    """The tokens that must touch the one before: at a symbol on the name's edge, and in "Node.js"."""
+    tokens = tokenise([name])
+    words = list(map(fold, tokens.words))
+    joints = [
+        n
+        for n in range(2, len(words))
+        if words[n - 1] == "." and len(words[n - 2]) > 1 and words[n].isalpha() and tokens.words[n].islower()
+    ]
+    if not words[0][0].isalnum() and (words[0] == "." or words[0] not in _LOOSE_EDGES):
+        joints.append(1)
+    back = -1
+    while -back < len(words) and not words[back][0].isalnum() and words[back] not in _LOOSE_EDGES:
+        joints.append(back)
+        back -= 1
+    return [joint for joint in joints if len(words) > 1 and tokens.gaps[joint] == TOUCHING]
+
+
+def _hangs_on(corpus: Corpus, token: int) -> bool:
+    """Whether a token is a full stop that belongs to the word before it, as in "done.NET"."""
+    return corpus.words[token] == "." and corpus.words[token - 1].isalnum()
+
+
+def _mended_words(corpus: Corpus, folded: list[str]) -> dict[int, tuple[int, str]]:
+    """For the first token of each word that is hyphenated at a line end, its end and whole spelling."""
+    mended: dict[int, tuple[int, str]] = {}
+    if LINE_BREAK in corpus.gaps:
+        for document, text in enumerate(corpus.texts):
+            for hyphen in _LINE_END_HYPHEN.finditer(text):
+                first, last = corpus.cover(document, hyphen.start() - 1, hyphen.end() + 1)
+                if last - first > 1:
+                    mended[first] = (last, folded[first] + folded[last - 1])
+    return mended

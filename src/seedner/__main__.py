@@ -1,0 +1,5 @@
+"""`python -m seedner`."""
+
+from seedner.cli.main import main
+
+main()

@@ -1,0 +1,162 @@
+"""`seedner learn`."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import seedner
+from seedner.cli import options
+from seedner.cli.console import Console, counted, one_line
+from seedner.errors import InputError, OutputError, some
+from seedner.records import OTHER, Seed
+from seedner.settings import Method, Settings
+
+if TYPE_CHECKING:
+    from seedner.model.model import Model
+
+
+def learn(
+    corpus: options.CorpusPaths,
+    out: Annotated[
+        Path, Option(metavar="MODEL", help="The folder to write. An earlier model there is replaced.")
+    ],
+    seeds: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[LABEL=]FILE",
+            help="About ten names a label: YAML, JSON, CSV, TSV, xlsx, spaCy patterns, or a folder of "
+            "LABEL.txt lists. LABEL= labels a bare list. May be repeated.",
+        ),
+    ] = None,
+    seed: Annotated[list[str] | None, Option(metavar="LABEL=NAME", help="One seed. May be repeated.")] = None,
+    label: Annotated[
+        str | None, Option("--label", metavar="LABEL", help="The label of a list of seeds that has none.")
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[LABEL=]HEADER", help="The column of names in a wider table of seeds. May be repeated."
+        ),
+    ] = None,
+    id_column: Annotated[
+        str | None, Option(metavar="HEADER", help="The column of the seeds' IDs, if not `id`.")
+    ] = None,
+    seed_sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The one sheet to read of the seeds' workbook.")
+    ] = None,
+    method: Annotated[
+        Method,
+        Option(
+            metavar="NAME",
+            help="auto, the default; match, which finds the seeds alone with no download; or a published "
+            "method: emboot, epb, pmi, propagation, pu or svm.",
+        ),
+    ] = Settings.method,
+    set_: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="A setting of the method. May be repeated."),
+    ] = None,
+    given_mentions: options.GivenMentions = Settings.given_mentions,
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME", help="A Hugging Face encoder's name or folder, in place of the default."),
+    ] = Settings.encoder,
+    random_state: Annotated[
+        int, Option(metavar="N", help="The same input and number give the same model.")
+    ] = Settings.random_state,
+    from_: options.From = None,
+    text_column: options.TextColumn = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Learn a lexicon and a tagger from documents and a few names a label.
+
+    Example: seedner learn docs --seeds seeds.yaml --out model
+    """
+    from seedner.model.folder import OWN_FILES, check_destination
+
+    if not seeds and not seed:
+        raise InputError("there are no seeds; give a file with --seeds, or names with --seed LABEL=NAME")
+    check_destination(out)
+    lists = [_labelled(value, label) if not Path(value).exists() else (value, label) for value in seeds or ()]
+    seed_paths = [Path(path) for path, _ in lists]
+    with Console() as console:
+        columns = dict(_labelled(value, None) for value in column or ())
+        listed = [Seed(name, its_label) for its_label, name in options.pairs(seed, "--seed", "LABEL=NAME")]
+        for path, its_label in lists:
+            listed += seedner.read_seeds(
+                path,
+                label=its_label,
+                column=columns,
+                id_column=id_column,
+                sheet=seed_sheet,
+                encoding=encoding,
+                note=console.note,
+            )
+        read = options.open_corpus(
+            corpus,
+            console,
+            from_,
+            text_column,
+            sheet,
+            encoding,
+            spans=given_mentions,
+            exclude=[out, *seed_paths],
+        )
+        own = {out.resolve() / name for name in OWN_FILES}
+        if clash := next((path for path in [*seed_paths, *read.files] if path.resolve() in own), None):
+            raise OutputError(f"{clash} is one of the inputs, and would be overwritten; give another --out")
+        model = seedner.learn(
+            read.documents,
+            listed,
+            method=method,
+            given_mentions=given_mentions,
+            encoder=encoder,
+            random_state=random_state,
+            options=dict(options.pairs(set_, "--set", "NAME=VALUE")),
+            progress=console.progress,
+        )
+    edited = model.save(out)
+    for line in _summary(model, out, edited, corpus):
+        print(one_line(line))
+    console.finish()
+
+
+def _labelled(value: str, default: str | None) -> tuple[str, str | None]:
+    """`LABEL=VALUE` or `VALUE`, as the value and its label."""
+    label, equals, rest = value.partition("=")
+    return (
+        (rest, label.strip()) if equals and label.strip() and rest and "/" not in label else (value, default)
+    )
+
+
+def _summary(model: "Model", out: Path, edited: list[Path], corpus: list[Path]) -> Iterator[str]:
+    width = max(map(len, model.labels))
+    for label in model.labels:
+        entries = [entry for entry in model.lexicon if entry.label == label]
+        learned = [entry.name for entry in entries if entry.origin == "learned"]
+        seeds = [entry for entry in entries if entry.origin == "seed"]
+        found = sorted((entry for entry in seeds if entry.count), key=lambda entry: -entry.count)
+        if model.settings.method == "match":
+            line, examples = (
+                f"{len(found):,} of {counted(len(seeds), 'seed')} found",
+                [e.name for e in found[:5]],
+            )
+        else:
+            line, examples = (
+                f"{counted(len(learned), 'new name')} from {counted(len(found), 'seed')}",
+                learned[:5],
+            )
+        yield f"{label:<{width}}  {line}{': ' if examples else ''}{', '.join(examples)}"
+    for label in [*model.labels, OTHER]:
+        unseen = [e.name for e in model.lexicon if e.label == label and e.origin == "seed" and not e.count]
+        if unseen:
+            yield f"Seeds of {label} that never occur: {some(unseen)}"
+    yield from (f"Note: {note}" for note in model.notes)
+    yield from (f"Note: your edited file is kept as {path}; the new model does not use it" for path in edited)
+    yield f"Saved {out}. Its names are in {out / 'lexicon.csv'}, which you can edit."
+    given = ["--given-mentions"] if model.settings.given_mentions else []
+    yield f"Next: seedner tag {shlex.join([str(out), str(corpus[0]), *given])} --out entities.jsonl"

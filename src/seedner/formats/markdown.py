@@ -1,0 +1,24 @@
+"""Markdown as the text that it shows, without its marks and the addresses of its links."""
+
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+
+from seedner import limits
+from seedner.formats.html import visible_text
+from seedner.formats.source import Source
+from seedner.records import Document
+
+
+def read(source: Source) -> Iterator[Document]:
+    # Line breaks are kept, since a list is often only one name a line.
+    parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING, "breaks": True})
+    parser.enable(["table", "strikethrough"])
+    with source.parsing("Markdown"):
+        tokens = parser.parse(source.text)
+        # Past its limit, the parser drops the rest of a block without a word.
+        if deep := next((token for token in tokens if token.level >= limits.NESTING - 1), None):
+            line = deep.map[0] + 1 if deep.map else None
+            raise source.error(f"nested deeper than the limit of {limits.NESTING} levels", line)
+        markup = parser.renderer.render(tokens, parser.options, {})
+    yield source.document({"text": visible_text(markup, source)})

@@ -1,0 +1,68 @@
+"""Parquet: a row a document, with its spans as a list of structs."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from seedner import limits
+from seedner.formats.extras import require
+from seedner.formats.json_values import dumps
+from seedner.formats.source import Source
+from seedner.formats.spreadsheet import documents_of
+from seedner.formats.target import Target, encode
+from seedner.records import Document
+
+_AS_JSON = b"seedner.json_columns"
+"""The metadata that lists the columns stored as JSON, because their values have no one type."""
+
+
+def read(source: Source) -> Iterator[Document]:
+    parquet = require("pyarrow.parquet", "parquet")
+    with source.parsing("Parquet"), source.path.open("rb") as stream:
+        file = parquet.ParquetFile(stream)
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        size = sum(group.total_byte_size for group in groups)
+        if size > max(limits.FILE_BYTES, limits.EXPANSION * source.path.stat().st_size):
+            raise source.error(
+                f"unpacks to {size:,} bytes, past the limit of {limits.FILE_BYTES:,}; split it"
+            )
+        encoded = json.loads((file.schema_arrow.metadata or {}).get(_AS_JSON, "[]"))
+        rows = (row for batch in file.iter_batches(batch_size=64) for row in batch.to_pylist())
+        decoded = (row | {key: json.loads(row[key]) for key in encoded if key in row} for row in rows)
+        yield from documents_of(source, file.schema_arrow.names, enumerate(decoded, 1))
+
+
+def write(documents: Iterable[Document], target: Target) -> None:
+    arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
+    records = [document.to_record() for document in documents]
+    for record in records:
+        for part in (record, *record["spans"]):
+            part["text"] = encode(part["text"]).decode()
+    span = arrow.struct(
+        [("start", arrow.int64()), ("end", arrow.int64()), ("text", arrow.string()), ("label", arrow.string()),
+         ("score", arrow.float64()), ("id", arrow.string())]
+    )  # fmt: skip
+    types = {"text": arrow.string(), "spans": arrow.list_(span)}
+    columns, encoded = {}, []
+    for key in dict.fromkeys(["id", "text", "spans", *(key for record in records for key in record)]):
+        values = [record.get(key) for record in records]
+        columns[key] = arrow.array(values, types[key]) if key in types else _typed(values, arrow)
+        if columns[key] is None:
+            columns[key] = arrow.array(list(map(dumps, values)))
+            encoded.append(key)
+    buffer = io.BytesIO()
+    parquet.write_table(arrow.table(columns, metadata={_AS_JSON: json.dumps(encoded)}), buffer)
+    target.write(buffer)
+
+
+def _typed(values: list[Any], arrow: Any) -> Any:
+    """A column of one type, or `None` if that would change any value."""
+    try:
+        column = arrow.array(values)
+    except (arrow.ArrowException, OverflowError, TypeError, UnicodeError):
+        return None
+    # Parquet has no struct without fields.
+    return (
+        column if dumps(column.to_pylist()) == dumps(values) and "struct<>" not in str(column.type) else None
+    )

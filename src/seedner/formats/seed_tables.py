@@ -1,0 +1,158 @@
+"""Seeds from a table: name and label columns, a column a label, chosen columns, or a bare list."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from seedner.errors import some
+from seedner.formats.columns import find_column, header_key
+from seedner.formats.source import Source
+from seedner.formats.tables import HEADER_WITHIN, Table, is_rule, read_tables
+from seedner.records import Seed
+
+NAMES = frozenset(
+    {"name", "names", "term", "terms", "seed", "seeds", "entity", "entityname", "text", "phrase"}
+)
+LABELS = frozenset({"label", "labels", "type", "entitytype", "entitylabel", "category", "class", "tag"})
+IDS = frozenset({"identifier", "entityid", "conceptid", "kbid", "cui", "qid", "code", "symbol", "ticker"})
+_NUMBER_OR_DATE = re.compile(r"[-+$€£]?\d[\d.,:/ T-]*%?")
+_HOW = "give the names' column with --column and their label with --label"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """What the user said about a list, beyond what it says itself."""
+
+    label: str | None = None
+    columns: Mapping[str, str | None] = field(default_factory=dict)
+    """The headers of the columns to take, each with its label or `None`."""
+    id_column: str | None = None
+
+    def is_header(self, cells: list[str]) -> bool:
+        if self.columns:
+            return all(find_column(cells, column) is not None for column in self.columns)
+        if self.label is not None:
+            return self.name_column(cells) is not None
+        return self.name_column(cells) is not None and find_column(cells, "label", LABELS) is not None
+
+    def name_column(self, cells: list[str]) -> int | None:
+        """The column of names: headed "name" or the like, or after the label, as "Drugs" is for DRUG."""
+        label = header_key(self.label or "")
+        after_label = {label, f"{label}s", f"{label}es", f"{label[:-1]}ies", f"{label}name", f"{label}names"}
+        found = find_column(cells, "name", NAMES)
+        return find_column(cells, "name", after_label) if found is None and label else found
+
+
+def read(source: Source, layout: Layout) -> Iterator[Seed]:
+    tables = read_tables(source, layout.is_header)
+    headed = [
+        (table, header) for table in tables if (header := table.find_header(layout.is_header)) is not None
+    ]
+    if len(tables) > 1 and layout.label is None and not headed:
+        wide = [table for table in tables if max(len(cells) for _, cells in table.rows) > 1]
+        tables, others = (wide, [table for table in tables if table not in wide]) if wide else (tables, [])
+    else:
+        others = [table for table in tables if headed and all(table is not kept for kept, _ in headed)]
+    for table in others:
+        table.source.note("passed over, since it has no table of names")
+    for table, header in headed:
+        yield from _by_header(table, header, layout)
+    if headed or not tables:
+        return
+    if layout.columns:
+        raise source.error(f"has no column {some(map(repr, layout.columns))}; {_headers(tables[0])}")
+    if len(tables) > 1:
+        raise source.error("has several sheets, none with name and label columns; choose one with --sheet")
+    yield from _by_label(tables[0]) if layout.label is None else bare_list(tables[0], layout.label)
+
+
+def _by_header(table: Table, header: int, layout: Layout) -> Iterator[Seed]:
+    line, headers = table.rows[header]
+    above = [cells for _, cells in table.rows[:header]]
+    if len(headers) == 1 and len(above) > 3 and not layout.columns and layout.label:
+        yield from bare_list(table, layout.label)  # Far down a list, a word like "Term" is one of its names.
+        return
+    if len(headers) == 1 and above:
+        table.source.note(f"read {some(repr(cells[0]) for cells in above)} as a title, not as names")
+    chosen = {find_column(headers, column): label or layout.label for column, label in layout.columns.items()}
+    names = {
+        column: label
+        for column, label in (chosen or {layout.name_column(headers): layout.label}).items()
+        if column is not None
+    }
+    labels = find_column(headers, "label", LABELS)
+    if None in names.values() and (labels is None or (chosen and header_key(headers[labels]) != "label")):
+        raise table.source.error("give the label of these names with --label", line)
+    if layout.label and not chosen and find_column(headers, "label") is not None:
+        raise table.source.error(
+            "has labels of its own; drop --label, or add --column to override them", line
+        )
+    ids = find_column(headers, layout.id_column or "id", () if layout.id_column else IDS)
+    if layout.id_column and ids is None:
+        raise table.source.error(
+            f"has no column {layout.id_column!r}; its columns are {some(headers, 30)}", line
+        )
+    for line, cells in table.below(header):
+        for column, given in names.items():
+            label = given or cells[labels]  # type: ignore[index]
+            if cells[column] and label:
+                yield Seed(cells[column], label, None if ids is None or ids in names else cells[ids] or None)
+            elif cells[column] and not cells[0].startswith("# "):
+                raise table.source.error(f"the name {cells[column]!r:.60} has no label", line)
+            elif label and not given:
+                table.source.note(f"line {line} has a label but no name")
+
+
+def bare_list(table: Table, label: str) -> Iterator[Seed]:
+    """One name a row, and no header that we know of."""
+    if len({column for _, cells in table.rows for column, cell in enumerate(cells) if cell}) > 1:
+        raise table.source.error(
+            "has several columns; choose one with --column, or quote the names that hold commas; "
+            + _headers(table)
+        )
+    names = [cells[-1] for _, cells in table.rows if not is_rule(cells)]
+    if names and re.fullmatch(r"(?i).*[ _-](?:names?|terms?)|.*[a-z](?-i:Names?)", names[0]):
+        table.source.note(f"read {names.pop(0)!r} as a header, not as a name")
+    return (Seed(name, label) for name in names)
+
+
+def _by_label(table: Table) -> Iterator[Seed]:
+    """A column a label. The headers of a list or of a table of records must never be taken for labels."""
+    for header, (_, headers) in enumerate(table.rows[:HEADER_WITHIN]):
+        below = [cells for _, cells in table.rows[header + 1 :]]
+        used = {column for cells in below for column, cell in enumerate(cells) if cell}
+        covers = all(column < len(headers) and headers[column] for column in used)
+        if covers and not any(_NUMBER_OR_DATE.fullmatch(cell) or cell.endswith(":") for cell in headers):
+            break
+    rows = [cells for _, cells in table.below(header)] if covers else []
+    columns = {column: [cells[column] for cells in rows if cells[column]] for column in used}
+    labelled = [(headers[column], names) for column, names in sorted(columns.items())] if rows else []
+    if not labelled or header > 5 or not _are_labels(labelled):
+        raise table.source.error(
+            f"has neither name and label columns nor a column for each label; {_HOW}; {_headers(table)}"
+        )
+    return (Seed(name, label) for label, names in labelled for name in names)
+
+
+def _are_labels(columns: list[tuple[str, list[str]]]) -> bool:
+    for header, names in columns:
+        key = header_key(header)
+        describes = key in NAMES | LABELS | {"id", "symbol", "ticker"} or key.endswith("name")
+        repeats = header in names or 2 * len(set(names)) < len(names)
+        numbers = 2 * sum(bool(_NUMBER_OR_DATE.fullmatch(name)) for name in names) > len(names)
+        if describes or repeats or (numbers and not header.isupper()):
+            return False
+    shouted = [header.isupper() for header, _ in columns]
+    if len(columns) == 1:  # Only capitals set a lone header apart from the first name of a list.
+        return shouted[0] and not all(name.isupper() for name in columns[0][1])
+    # Names and their labels with no header at all.
+    return not (
+        len(columns) == 2
+        and any(all(map(str.isupper, [h, *names])) for h, names in columns)
+        and not all(shouted)
+    )
+
+
+def _headers(table: Table) -> str:
+    line, cells = max(table.rows[:HEADER_WITHIN], key=lambda row: sum(map(bool, row[1])))
+    return f"line {line} has {some(filter(None, cells), 30)}"

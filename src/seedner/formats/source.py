@@ -1,0 +1,187 @@
+"""One input file: its bytes, its text, and errors that name it."""
+
+import codecs
+import gzip
+import logging
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any, NoReturn
+
+import charset_normalizer
+
+from seedner import limits
+from seedner.errors import InputError, SeednerError
+from seedner.records import Document
+
+Note = Callable[[str], None]
+"""Takes a one-line remark for the user."""
+
+log: Note = logging.getLogger("seedner").warning
+_BLOCK = 1 << 20
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+def stop(error: SeednerError) -> NoReturn:
+    """The default for a part of the input that cannot be read."""
+    raise error
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How files are read."""
+
+    spans: bool = False
+    """Whether the documents' own spans are wanted."""
+    text_column: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    """Of text that is not Unicode; Windows-1252 unless given."""
+    note: Note = log
+    skip: Callable[[SeednerError], None] = stop
+    """Takes the error of an unreadable page, or file in a folder. The rest is read if it returns."""
+
+
+class Source:
+    """A file to read. `name` is what messages and documents call it."""
+
+    def __init__(
+        self, path: Path, reading: Reading | None = None, name: str | None = None, suffix: str | None = None
+    ) -> None:
+        self.path = path
+        self.reading = reading or Reading()
+        self.name = name or path.as_posix()
+        self.suffix = suffix or suffix_of(path)
+
+    def error(self, problem: object, line: int | None = None) -> InputError:
+        return InputError(f"{self.name}{'' if line is None else f', line {line}'}: {problem}")
+
+    def note(self, remark: str) -> None:
+        self.reading.note(f"{self.name}: {remark}")
+
+    def document(self, record: Mapping[str, Any], line: int | None = None, part: object = None) -> Document:
+        """A record of this file. Without an ID it is known by the file's name and its `part` or line."""
+        place = part or line
+        record = {**record, "file": record.get("file", self.name)}
+        if not self.reading.spans:
+            record.pop("spans", None)
+        try:
+            return Document.from_record(record, f"{self.name}:{place}" if place else self.name)
+        except InputError as error:
+            raise self.error(error, line) from None
+
+    @contextmanager
+    def parsing(self, kind: str) -> Iterator[None]:
+        """Name this file in place of whatever a library raises: on damaged input, that can be anything."""
+        try:
+            yield
+        except (SeednerError, MemoryError):
+            raise
+        except Exception as error:
+            cause = " ".join(str(error).split())[:200] or type(error).__name__
+            raise self.error(f"cannot be read as {kind} ({cause})") from None
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The bytes, decompressed if they are gzip."""
+        try:
+            with self.path.open("rb") as stream:
+                yield gzip.GzipFile(fileobj=stream) if stream.peek(2)[:2] == b"\x1f\x8b" else stream  # type: ignore[misc]
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise self.error(f"is damaged or cut short ({error})") from None
+        except OSError as error:
+            raise self.error(f"cannot be read ({error.strerror})") from None
+
+    def head(self, size: int = 1 << 16) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def read(self) -> bytes:
+        self._check_size(whole=True)
+        with self.open() as stream:
+            return stream.read()
+
+    @cached_property
+    def text(self) -> str:
+        """The whole file, with its line ends as they are."""
+        return self.decode(self.read())
+
+    def decode(self, data: bytes, declared: str | None = None) -> str:
+        """Bytes as text. `declared` is the encoding that the file itself names, if any."""
+        legacy = self.reading.encoding or declared or "cp1252"
+        try:
+            encodings = ["utf_8", "utf_16", "utf_32", codecs.lookup(legacy).name]
+        except LookupError:
+            raise self.error(f"there is no encoding {legacy!r}") from None
+        # With no chunk to judge, the first encoding that decodes every byte wins: a byte-order mark's,
+        # UTF-8, then the legacy one. Judging by statistics misreads files as short as a list of names.
+        match = charset_normalizer.from_bytes(
+            data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
+        ).best()
+        text = str(match)
+        if match is None or text.count("\0", 0, 1000) > 4:
+            raise self.error(f"is not text in UTF-8, marked UTF-16 or {legacy}; save it as UTF-8")
+        if text.startswith("ï»¿"):
+            raise self.error("is marked as UTF-8 but holds text in another encoding too; save it as UTF-8")
+        return text
+
+    @cached_property
+    def opening(self) -> str:
+        """The ASCII of the first lines in any encoding, from which to tell the format."""
+        return self.head().replace(b"\0", b"").decode("ascii", "ignore").lstrip()
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line and its number, holding only a block of the file in memory."""
+        self._check_size(whole=False)
+        number = 0
+        for block in self._blocks():
+            for line in split_lines(self.decode(block)):
+                number += 1
+                yield number, line.lstrip("\ufeff")
+
+    def _blocks(self) -> Iterator[bytes]:
+        if b"\0" in self.head(8):  # In UTF-16, the byte of a line feed may be half of any character.
+            yield self.read()
+            return
+        longest = 2 * limits.DOCUMENT_CHARACTERS
+        with self.open() as stream:
+            while block := stream.read(_BLOCK):
+                if len(rest := stream.readline(longest)) == longest:
+                    raise self.error(f"has a line past the limit of {longest:,} bytes; split the document")
+                yield block + rest
+
+    def check_archive(self, limit: int) -> None:
+        """Refuse a zip file whose XML is too large. `zipfile` never reads past the sizes declared here."""
+        with (
+            self.parsing(f"{self.suffix.lstrip('.') or 'a zip file'}"),
+            zipfile.ZipFile(self.path) as archive,
+        ):
+            size = sum(part.file_size for part in archive.infolist())
+        if size > max(limit, 2 * self.path.stat().st_size):
+            raise self.error(f"unpacks to {size:,} bytes, past the limit of {limit:,}; split it")
+
+    def _check_size(self, *, whole: bool) -> None:
+        with self.open() as stream:
+            size = stored = self.path.stat().st_size
+            limit = limits.FILE_BYTES if whole else max(limits.FILE_BYTES, limits.EXPANSION * stored)
+            if isinstance(stream, gzip.GzipFile):
+                size = 0
+                while size <= limit and (block := stream.read(_BLOCK)):
+                    size += len(block)
+        if size > limit:
+            raise self.error(f"holds more than the limit of {limit:,} bytes; split it, or use JSONL")
+
+
+def suffix_of(path: Path) -> str:
+    """The extension that tells a file's format, in lower case and without `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def split_lines(text: str) -> Iterator[str]:
+    """Lines with their ends. Unlike `str.splitlines`, only CR and LF end one, as editors count them."""
+    return (line[0] for line in _LINE.finditer(text))

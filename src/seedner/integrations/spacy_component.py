@@ -1,0 +1,85 @@
+"""`nlp.add_pipe("seedner", config={"model": "path/to/model"})`. spaCy finds it by its entry point."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.util import minibatch
+
+import seedner
+from seedner.records import Document
+from seedner.settings import Mode
+
+if TYPE_CHECKING:
+    from seedner.model.model import Model
+
+SPANS = "seedner"
+"""The span group that holds every entity found, with their scores in `attrs["scores"]`."""
+
+
+@Language.factory(
+    "seedner",
+    default_config={"mode": "accurate", "lexicon": True, "min_score": None, "overwrite": False},
+    assigns=["doc.ents", "doc.spans", "token.ent_type", "token.ent_iob"],
+    retokenizes=True,
+)
+def make_component(
+    nlp: Language, name: str, model: str, mode: Mode, lexicon: bool, min_score: float | None, overwrite: bool
+) -> "Component":
+    """Where an earlier component's entity overlaps one of ours, it stays unless `overwrite` is set."""
+    return Component(Path(model).absolute(), mode, lexicon, min_score, overwrite)
+
+
+class Component:
+    """Adds a model's entities to spaCy documents."""
+
+    def __init__(
+        self, path: Path, mode: Mode, lexicon: bool, min_score: float | None, overwrite: bool
+    ) -> None:
+        self.path, self.mode, self.lexicon, self.min_score = path, mode, lexicon, min_score
+        self.overwrite = overwrite
+
+    @cached_property
+    def model(self) -> "Model":
+        """Loaded at first use: a saved pipeline's config names a folder that may be long gone."""
+        return seedner.load(self.path)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        # spaCy asks for these while it builds a saved pipeline, before `from_disk`.
+        return tuple(self.model.labels) if "model" in vars(self) or self.path.exists() else ()
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for batch in minibatch(docs, size=batch_size):
+            tagged = self.model.tag_documents(
+                [doc.text for doc in batch], mode=self.mode, lexicon=self.lexicon, min_score=self.min_score
+            )
+            yield from map(self._annotate, batch, tagged)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """The model is copied into the pipeline's folder."""
+        self.model.save(path)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
+        self.path, self.model = Path(path), seedner.load(path)
+        return self
+
+    def _annotate(self, doc: Doc, tagged: Document) -> Doc:
+        from seedner.formats.docbin import as_spans
+
+        doc.spans[SPANS] = ours = as_spans(doc, tagged.spans)
+        doc.spans[SPANS].attrs["scores"] = [span.score for span in tagged.spans]
+        earlier: list[Span] = list(doc.ents)
+        first, second = (ours, earlier) if self.overwrite else (earlier, ours)
+        taken = {token for span in first for token in range(span.start, span.end)}
+        kept = [span for span in second if taken.isdisjoint(range(span.start, span.end))]
+        # Other tokens are left as they are, so that a later recognizer may still label them.
+        doc.set_ents([], outside=earlier, default="unmodified")
+        doc.set_ents([*first, *kept], default="unmodified")
+        return doc

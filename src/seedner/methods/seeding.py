@@ -1,0 +1,106 @@
+"""The user's seeds, checked and tidied, and what the corpus shows of them."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from seedner import limits
+from seedner.errors import InputError, some
+from seedner.model.lexicon import Entry, Lookup
+from seedner.records import OTHER, Seed
+from seedner.text.matching import name_key
+from seedner.text.tokens import TOKEN, Corpus, Indices
+
+Seeds = Mapping[str, Iterable[str] | str] | Iterable[Seed]
+
+
+def tidy_seeds(seeds: Seeds, notes: list[str]) -> list[Seed]:
+    """Without stray white space, empty names, or labels that differ only in case."""
+    listed = list(_listed(seeds))
+    spellings = Counter(seed.label for seed in listed)
+    spelled = {OTHER.casefold(): OTHER}
+    for label in sorted(spellings, key=lambda label: (-spellings[label], label)):
+        if spelled.setdefault(label.casefold(), label) != label:
+            notes.append(f"the label {label} was read as {spelled[label.casefold()]}")
+    if len(spelled) == 1:
+        raise InputError(
+            f'there are no seeds for any label but {OTHER}; give some, as in {{"DRUG": ["Opdivo"]}}'
+        )
+    labels = {label: spelled[label.casefold()] for label in spellings}
+    if any(label != chosen for label, chosen in labels.items()):
+        listed = [replace(seed, label=labels[seed.label]) for seed in listed]
+    return listed
+
+
+def _listed(seeds: Seeds) -> Iterator[Seed]:
+    if isinstance(seeds, str | bytes | os.PathLike) or not isinstance(seeds, Iterable):
+        raise InputError(
+            "seeds are a mapping from labels to names; read a file with seedner.read_seeds(path)"
+        )
+    if isinstance(seeds, Mapping):
+        seeds = [
+            Seed(name, label)
+            for label, names in seeds.items()
+            for name in (names if isinstance(names, Iterable) and not isinstance(names, str) else [names])
+        ]
+    for seed in seeds:
+        if not (isinstance(seed, Seed) and isinstance(seed.name, str) and isinstance(seed.label, str)):
+            raise InputError(f"{seed!r:.80} is not a name with a label, both strings")
+        name, label = " ".join(seed.name.split()), " ".join(seed.label.split())
+        if len(name) > limits.NAME_CHARACTERS:
+            raise InputError(
+                f"the seed {name[:40]!r}... is past the limit of {limits.NAME_CHARACTERS:,} characters"
+            )
+        if not label:
+            raise InputError(f"the seed {name!r} has an empty label")
+        if name[:1].isalnum() or TOKEN.search(name):
+            yield seed if (name, label) == (seed.name, seed.label) else Seed(name, label, seed.id)
+
+
+def distinct_seeds(seeds: Sequence[Seed], lookup: Lookup, notes: list[str]) -> list[int]:
+    """The rows to keep: of the spellings of a name under one label, the first with an ID, or the first."""
+    rows: dict[tuple[int, str], int] = {}
+    clashing = []
+    for row, (first, seed) in enumerate(zip(lookup.matcher.firsts, seeds, strict=True)):
+        kept = seeds[rows.setdefault((first, seed.label), row)]
+        if kept.id is None and seed.id is not None:
+            rows[first, seed.label] = row
+        elif seed.id not in (None, kept.id):
+            clashing.append(seed.name)
+    if clashing:
+        notes.append(f"listed with several IDs, of which the first is used: {some(dict.fromkeys(clashing))}")
+    labels: dict[int, list[Seed]] = {}
+    for ((first, _), row), label in zip(
+        rows.items(), map(lookup.settled_labels().__getitem__, rows.values()), strict=True
+    ):
+        if label is None:
+            labels.setdefault(first, []).append(seeds[row])
+    if labels:
+        shown = (
+            f"{min(s.name for s in both)} ({' and '.join(sorted(s.label for s in both))})"
+            for both in labels.values()
+        )
+        notes.append(f"under more than one label, so left to context: {some(sorted(shown), 10)}")
+    return list(rows.values())
+
+
+def seed_entries(
+    seeds: Sequence[Seed], firsts: Sequence[int], corpus: Corpus, mentions: Indices, rows: Indices
+) -> list[Entry]:
+    """Each seed with its count and its commonest spelling. `firsts` are the seeds' numbers in `rows`."""
+    spellings: dict[int, Counter[str]] = {}
+    for row, text in zip(rows.tolist(), corpus.spell(mentions), strict=True):
+        if row >= 0:
+            spellings.setdefault(row, Counter())[" ".join(text.split())] += 1
+    entries = []
+    for first, seed in zip(firsts, seeds, strict=True):
+        name, count = seed.name, 0
+        if first in spellings:
+            # Not any spelling will do: "MERCK", unlike "Merck", would match only capitals.
+            same = (
+                text for text, _ in spellings[first].most_common() if name_key(text) == name_key(seed.name)
+            )
+            name, count = next(same, name), spellings[first].total()
+        entries.append(Entry(name, seed.label, 1.0, count, "seed", seed.id))
+    return entries
