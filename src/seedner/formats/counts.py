@@ -9,7 +9,7 @@ from seedner.formats.json_values import as_cell
 from seedner.formats.tables import write_table
 from seedner.formats.target import Target
 from seedner.records import Document, Entity
-from seedner.text.matching import Matcher, unhyphenated
+from seedner.text.matching import Matcher, tidy_name, unhyphenated
 
 _COLUMNS = ("name", "label", "count", "document", "written_as", "name_id")
 
@@ -36,7 +36,7 @@ def write(documents: Iterable[Document], target: Target) -> None:
                 groups.setdefault((names[span.text], span.label), Counter())[span] = count
             cells = [as_cell(carried.get(key)) for key in fields]
             for (name, label), group in sorted(groups.items(), key=lambda item: (-item[1].total(), item[0])):
-                written = "; ".join(dict.fromkeys(" ".join(span.text.split()) for span in group))
+                written = "; ".join(dict.fromkeys(tidy_name(span.text) for span in group))
                 name_id = next((span.id for span in group if span.id), None)
                 yield [name, label, group.total(), as_cell(identifier), written, name_id, *cells]
 
@@ -64,6 +64,6 @@ def _full_names(spellings: Counter[str], short_forms: Mapping[str, str]) -> dict
         chain = [shown(text)]
         while chain[-1] in short_forms and (longer := shown(short_forms[chain[-1]])) not in chain:
             chain.append(longer)
-        return " ".join(chain[-1].split())
+        return tidy_name(chain[-1])
 
     return {text: full(text) for text in spellings}

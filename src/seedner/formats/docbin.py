@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from seedner import limits
-from seedner.errors import OutputError
 from seedner.formats.extras import require
 from seedner.formats.json_values import dumps
 from seedner.formats.source import Source
@@ -58,7 +57,7 @@ def write(documents: Iterable[Document], target: Target) -> None:
     docs = spacy.tokens.DocBin(attrs=["ENT_IOB", "ENT_TYPE", "ENT_ID"], store_user_data=True)
     overlaps = False
     for document in documents:
-        doc = tokenizer(encode(document.text).decode())
+        doc = _with_edge_spaces(tokenizer(encode(document.text).decode()), document.spans)
         doc.spans[_SPANS] = spans = as_spans(doc, document.spans)
         doc.ents = spacy.util.filter_spans(spans)
         overlaps = overlaps or document.has_overlaps
@@ -72,16 +71,23 @@ def write(documents: Iterable[Document], target: Target) -> None:
         )
 
 
+def _with_edge_spaces(doc: Any, entities: Sequence[Entity]) -> Any:
+    """A space at which a span starts or ends, as annotators leave them, has to be a token of its own."""
+    edges = {offset for e in entities for offset in (e.start, e.end - 1) if e.text[offset - e.start] == " "}
+    if not edges:
+        return doc
+    words, spaces = [], []
+    for token in doc:
+        apart = bool(token.whitespace_) and token.idx + len(token) in edges
+        words += [token.text, " "] if apart else [token.text]
+        spaces += [False, False] if apart else [bool(token.whitespace_)]
+    return type(doc)(doc.vocab, words=words, spaces=spaces)
+
+
 def as_spans(doc: Any, entities: Sequence[Entity]) -> list[Any]:
     """Each entity at exactly its offsets. Tokens that straddle one are split."""
     _split_at(doc, sorted({offset for entity in entities for offset in (entity.start, entity.end)}))
-    spans = [doc.char_span(e.start, e.end, label=e.label, span_id=e.id or 0) for e in entities]
-    for entity, span in zip(entities, spans, strict=True):
-        if span is None:
-            raise OutputError(
-                f"spaCy cannot hold the span {entity.text!r}, which starts or ends with a space"
-            )
-    return spans
+    return [doc.char_span(e.start, e.end, label=e.label, span_id=e.id or 0) for e in entities]
 
 
 def _split_at(doc: Any, offsets: list[int]) -> None:

@@ -39,10 +39,8 @@ def write(documents: Iterable[Document], target: Target) -> None:
     for record in records:
         for part in (record, *record["spans"]):
             part["text"] = encode(part["text"]).decode()
-    span = arrow.struct(
-        [("start", arrow.int64()), ("end", arrow.int64()), ("text", arrow.string()), ("label", arrow.string()),
-         ("score", arrow.float64()), ("id", arrow.string())]
-    )  # fmt: skip
+    kinds = ("int64", "int64", "string", "string", "float64", "string")
+    span = arrow.struct(list(zip(("start", "end", "text", "label", "score", "id"), kinds, strict=True)))
     types = {"text": arrow.string(), "spans": arrow.list_(span)}
     columns, encoded = {}, []
     for key in dict.fromkeys(["id", "text", "spans", *(key for record in records for key in record)]):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from seedner.errors import InputError
 from seedner.formats.source import Source
 from seedner.records import Document
 
@@ -27,7 +28,11 @@ def read(source: Source) -> Iterator[Document]:
             if kind:
                 passages.append(rest)
             elif source.reading.spans:
-                spans += _mention(source, number, rest.split("\t"), " ".join(passages))
+                try:
+                    spans += _mention(source, number, rest.split("\t"), " ".join(passages))
+                except InputError:  # Offsets do not count the spaces that an editor has left after a title.
+                    passages = [passage.rstrip() for passage in passages[:-1]] + passages[-1:]
+                    spans += _mention(source, number, rest.split("\t"), " ".join(passages))
         yield source.document({"id": identifier, "text": " ".join(passages), "spans": spans}, number)
 
 

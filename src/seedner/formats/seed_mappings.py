@@ -14,6 +14,7 @@ from seedner.formats.json_values import read_values
 from seedner.formats.seed_tables import IDS, LABELS, NAMES, Layout
 from seedner.formats.source import Source
 from seedner.records import Seed
+from seedner.text.matching import tidy_name
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _SHAPE = "write each label with a list of its names"
@@ -165,4 +166,4 @@ def _seed(item: Any, label: str | None, layout: Layout) -> Iterator[Seed]:
     if not isinstance(label, str) or not label.strip():
         raise InputError(f"the name {name!r:.60} has no label; {_SHAPE}, or give one with --label")
     if name.strip():
-        yield Seed(name.strip(), label.strip(), identifier or None)
+        yield Seed(tidy_name(name), tidy_name(label), identifier or None)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from seedner.errors import some
 from seedner.formats.columns import find_column, header_key
 from seedner.formats.source import Source
-from seedner.formats.tables import HEADER_WITHIN, Table, is_rule, read_tables
+from seedner.formats.tables import HEADER_WITHIN, Table, is_rule, is_workbook, read_tables
 from seedner.records import Seed
 
 NAMES = frozenset(
@@ -16,6 +16,7 @@ NAMES = frozenset(
 LABELS = frozenset({"label", "labels", "type", "entitytype", "entitylabel", "category", "class", "tag"})
 IDS = frozenset({"identifier", "entityid", "conceptid", "kbid", "cui", "qid", "code", "symbol", "ticker"})
 _NUMBER_OR_DATE = re.compile(r"[-+$€£]?\d[\d.,:/ T-]*%?")
+_REMARKS = frozenset({"note", "notes", "remark", "remarks", "comment", "comments"})
 _HOW = "give the names' column with --column and their label with --label"
 
 
@@ -63,7 +64,14 @@ def read(source: Source, layout: Layout) -> Iterator[Seed]:
         raise source.error(f"has no column {some(map(repr, layout.columns))}; {_headers(tables[0])}")
     if len(tables) > 1:
         raise source.error("has several sheets, none with name and label columns; choose one with --sheet")
-    yield from _by_label(tables[0]) if layout.label is None else bare_list(tables[0], layout.label)
+    if layout.label is None:
+        yield from _by_label(tables[0])
+        return
+    # Where the separator is a semicolon, a spreadsheet saves the commas of a lone column without quotes.
+    lone = any(len(cells) == 1 for _, cells in tables[0].rows[1:])
+    if lone and not is_workbook(source) and not re.search(r"[;\t|]|,[^ ]", source.text):
+        tables = read_tables(source, layout.is_header, separator=";")
+    yield from bare_list(tables[0], layout.label)
 
 
 def _by_header(table: Table, header: int, layout: Layout) -> Iterator[Seed]:
@@ -104,13 +112,14 @@ def _by_header(table: Table, header: int, layout: Layout) -> Iterator[Seed]:
 
 
 def bare_list(table: Table, label: str) -> Iterator[Seed]:
-    """One name a row, and no header that we know of."""
-    if len({column for _, cells in table.rows for column, cell in enumerate(cells) if cell}) > 1:
+    """One name a row, and no header that we know of. A row that starts with "# " is a comment."""
+    rows = [cells for _, cells in table.rows if not is_rule(cells) and not f"{cells[0]} ".startswith("# ")]
+    if len({column for cells in rows for column, cell in enumerate(cells) if cell}) > 1:
         raise table.source.error(
             "has several columns; choose one with --column, or quote the names that hold commas; "
             + _headers(table)
         )
-    names = [cells[-1] for _, cells in table.rows if not is_rule(cells)]
+    names = [cells[-1] for cells in rows]
     if names and re.fullmatch(r"(?i).*[ _-](?:names?|terms?)|.*[a-z](?-i:Names?)", names[0]):
         table.source.note(f"read {names.pop(0)!r} as a header, not as a name")
     return (Seed(name, label) for name in names)
@@ -125,7 +134,10 @@ def _by_label(table: Table) -> Iterator[Seed]:
         if covers and not any(_NUMBER_OR_DATE.fullmatch(cell) or cell.endswith(":") for cell in headers):
             break
     rows = [cells for _, cells in table.below(header)] if covers else []
-    columns = {column: [cells[column] for cells in rows if cells[column]] for column in used}
+    remarks = {column for column in used if covers and header_key(headers[column]) in _REMARKS}
+    if remarks:
+        table.source.note(f"passed over the column {some(headers[column] for column in sorted(remarks))}")
+    columns = {column: [cells[column] for cells in rows if cells[column]] for column in used - remarks}
     labelled = [(headers[column], names) for column, names in sorted(columns.items())] if rows else []
     if not labelled or header > 5 or not _are_labels(labelled):
         raise table.source.error(

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from seedner.errors import InputError, some
 from seedner.formats import seed_mappings, seed_tables
+from seedner.formats.bulk import without_cycle_collection
 from seedner.formats.reading import STANDARD_INPUT, PathLike, find_files, opened
 from seedner.formats.seed_tables import Layout
 from seedner.formats.source import Note, Reading, Source, log, split_lines
 from seedner.formats.tables import Table
 from seedner.records import Seed
+from seedner.text.matching import tidy_name
 
 _READERS = {
     **dict.fromkeys((".yaml", ".yml"), seed_mappings.read_yaml),
@@ -45,7 +47,7 @@ def read_seeds(
     if path.is_dir():
         seeds = list(_folder(find_files([path], reading), reading, layout))
     else:
-        with opened(path, reading) as source:
+        with opened(path, reading) as source, without_cycle_collection():
             seeds = list(_file(source, layout))
     if not seeds:
         raise InputError(f"{path}: holds no names; list a few for each label")
@@ -80,8 +82,8 @@ def _file(source: Source, layout: Layout) -> Iterator[Seed]:
     # Excel's "Unicode text" is a table with this extension.
     if layout.label is None or layout.columns or re.search(r"\S\t+\S", source.opening):
         return seed_tables.read(source, layout)
-    names = [" ".join(line.split()) for line in split_lines(source.text)]
-    rows = [(line, [name]) for line, name in enumerate(names, 1) if name and not f"{name} ".startswith("# ")]
+    names = map(tidy_name, split_lines(source.text))
+    rows = [(line, [name]) for line, name in enumerate(names, 1) if name]
     if rows and layout.is_header(rows[0][1]):
         source.note(f"read {rows.pop(0)[1][0]!r} as a header, not as a name")
     return seed_tables.bare_list(Table(source, rows), layout.label)

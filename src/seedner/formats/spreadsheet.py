@@ -113,7 +113,9 @@ def write(documents: Iterable[Document], target: Target, kind: str) -> None:
         ]
         for document in listed:
             carried = [as_cell(document.fields.get(key)) for key in fields]
-            spans = [[s.start, s.end, s.text, s.label, s.score, s.id] for s in document.spans]
+            spans: list[list[object]] = [
+                [s.start, s.end, s.text, s.label, s.score, s.id] for s in document.spans
+            ]
             for number, cells in enumerate(spans or [[None] * 6]):
                 yield [as_cell(document.id), *cells, *carried, None if number else document.text]
 

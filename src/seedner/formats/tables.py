@@ -14,6 +14,7 @@ from seedner import limits
 from seedner.formats import xlsx
 from seedner.formats.source import Source, split_lines
 from seedner.formats.target import Target, encode
+from seedner.text.matching import tidy_name
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
@@ -57,19 +58,21 @@ class Table:
 
 def is_rule(cells: list[str]) -> bool:
     """Whether a row is only a line drawn across the table."""
-    return cells[-1].startswith(("---", "===", "___")) and not "".join(cells).strip("-=_ ")
+    return cells[-1].startswith(("---", "===", "___", "```")) and not "".join(cells).strip("-=_` ")
 
 
 def is_workbook(source: Source) -> bool:
     return source.suffix in (".xlsx", ".xlsm")
 
 
-def read_tables(source: Source, is_header: IsHeader, *, tidy: bool = True) -> list[Table]:
+def read_tables(
+    source: Source, is_header: IsHeader, *, tidy: bool = True, separator: str | None = None
+) -> list[Table]:
     """A file's tables. `is_header` helps to tell the separator; `tidy` trims the white space of each cell."""
     if is_workbook(source):
         sheets = [Table(sheet, _filled(rows, tidy)) for sheet, rows in xlsx.read_sheets(source)]
         return [sheet for sheet in sheets if sheet.rows]
-    rows = _filled(_parse(source, _separator(source, is_header), tidy), tidy)
+    rows = _filled(_parse(source, separator or _separator(source, is_header), tidy), tidy)
     rows = rows[1:] if _DECLARED.match(source.text) else rows
     return [Table(source, rows)] if rows else []
 
@@ -78,7 +81,7 @@ def _filled(rows: Iterable[Row], tidy: bool) -> list[Row]:
     kept = []
     for line, cells in rows:
         if tidy:
-            cells = [" ".join(cell.split()) for cell in cells]
+            cells = list(map(tidy_name, cells))
         while cells and not cells[-1].strip():
             cells.pop()
         if cells:

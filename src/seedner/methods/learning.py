@@ -14,7 +14,7 @@ from seedner.model.tagger import Tagging
 from seedner.progress import Progress, silent
 from seedner.records import OTHER, DocumentLike, as_documents
 from seedner.settings import Method, Settings
-from seedner.text.matching import Matcher, name_key
+from seedner.text.matching import Matcher, name_key, tidy_name
 from seedner.text.names import given_mentions as find_given
 from seedner.text.tokens import Corpus, Indices, tokenise
 
@@ -112,14 +112,14 @@ def _check_occurrences(known: Tagging, labels: Sequence[str], settings: Settings
 def _new_entries(names: Iterable[Entry], seeds: Matcher) -> list[Entry]:
     """As they will be read back, so that a saved model tags exactly as this one does."""
     return [
-        Entry(" ".join(entry.name.split()), entry.label, learned_score(entry.score), int(entry.count))
+        Entry(tidy_name(entry.name), entry.label, learned_score(entry.score), int(entry.count))
         for entry in names
-        if seeds.lookup(entry.name) is None and entry.name.strip()
+        if seeds.lookup(entry.name) is None and tidy_name(entry.name)
     ]
 
 
 def _short_forms(found: Mapping[str, str], entries: Sequence[Entry]) -> dict[str, str]:
     """Under the lexicon's own spellings."""
-    full_names = {name_key(short): " ".join(full.split()) for short, full in found.items()}
+    full_names = {name_key(short): tidy_name(full) for short, full in found.items()}
     keyed = ((entry.name, name_key(entry.name)) for entry in entries) if found else ()
     return {name: full_names[key] for name, key in keyed if key in full_names}

@@ -9,7 +9,7 @@ from seedner import limits
 from seedner.errors import InputError, some
 from seedner.model.lexicon import Entry, Lookup
 from seedner.records import OTHER, Seed
-from seedner.text.matching import name_key
+from seedner.text.matching import name_key, tidy_name
 from seedner.text.tokens import TOKEN, Corpus, Indices
 
 Seeds = Mapping[str, Iterable[str] | str] | Iterable[Seed]
@@ -47,7 +47,7 @@ def _listed(seeds: Seeds) -> Iterator[Seed]:
     for seed in seeds:
         if not (isinstance(seed, Seed) and isinstance(seed.name, str) and isinstance(seed.label, str)):
             raise InputError(f"{seed!r:.80} is not a name with a label, both strings")
-        name, label = " ".join(seed.name.split()), " ".join(seed.label.split())
+        name, label = tidy_name(seed.name), tidy_name(seed.label)
         if len(name) > limits.NAME_CHARACTERS:
             raise InputError(
                 f"the seed {name[:40]!r}... is past the limit of {limits.NAME_CHARACTERS:,} characters"
@@ -92,7 +92,7 @@ def seed_entries(
     spellings: dict[int, Counter[str]] = {}
     for row, text in zip(rows.tolist(), corpus.spell(mentions), strict=True):
         if row >= 0:
-            spellings.setdefault(row, Counter())[" ".join(text.split())] += 1
+            spellings.setdefault(row, Counter())[tidy_name(text)] += 1
     entries = []
     for first, seed in zip(firsts, seeds, strict=True):
         name, count = seed.name, 0

@@ -151,9 +151,13 @@ def compare(gold: Iterable[Document], predicted: Iterable[Document], seeds: Iter
 
 
 def _spans(document: Document) -> set[Entity]:
-    return {
-        Entity(span.start, span.end, span.text, span.label) for span in document.spans if span.label != OTHER
-    }
+    """Without the white space that a slip of the mouse leaves at their edges."""
+    spans = set()
+    for span in document.spans:
+        if span.label != OTHER and (text := span.text.strip()):
+            start = span.start + span.text.index(text)
+            spans.add(Entity(start, start + len(text), text, span.label))
+    return spans
 
 
 def _scores(counts: Counter[tuple[str, str]], labels: list[str]) -> Scores:

@@ -95,7 +95,7 @@ def check_destination(path: Path) -> Folder | None:
         return Folder(path)
     except ModelError:
         raise ModelError(
-            f"{path} exists and is not a model that this seedner reads, so it is left alone; name a new folder"
+            f"{path} exists and is not a model that this seedner reads, so it was left; name a new folder"
         ) from None
 
 

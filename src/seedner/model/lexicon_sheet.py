@@ -1,9 +1,12 @@
 """The lexicon as a table that people edit."""
 
+import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from seedner import limits
 from seedner.errors import some
+from seedner.formats.bulk import without_cycle_collection
 from seedner.formats.columns import find_column
 from seedner.formats.source import Source
 from seedner.formats.tables import read_tables
@@ -27,6 +30,7 @@ def lexicon_rows(entries: Sequence[Entry], short_forms: Mapping[str, str]) -> It
         )
 
 
+@without_cycle_collection()
 def read_lexicon(
     source: Source, labels: Sequence[str], learned: Mapping[str, Collection[str]]
 ) -> tuple[list[Entry], dict[str, str]]:
@@ -57,9 +61,9 @@ def read_lexicon(
                 "a new label needs seeds and learning again",
                 line,
             )
-        origin = origin.casefold()
-        number = int("".join(filter(str.isdecimal, count.removesuffix(".0")))[:18] or 0)
-        if origin in ("learned", "") and name in learned.get(label, ()):
+        origin, names = origin.casefold(), learned.get(label, ())
+        number = int((count if count.isdecimal() else re.sub(r"[.,]0$|\D", "", count))[:18] or 0)
+        if origin in ("learned", "") and (name in names or unicodedata.normalize("NFC", name) in names):
             entry = Entry(name, label, _score(score, source, line), number, "learned", identifier or None)
         else:
             entry = Entry(

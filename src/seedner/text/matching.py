@@ -10,6 +10,7 @@ from seedner.text.tokens import BLANK_LINE, LINE_BREAK, TOKEN, TOUCHING, Corpus,
 
 _LONGEST_ACRONYM = 5
 _PLAIN = str.maketrans("’‘ʼ´“”‐‑‒–−ı", "''''\"\"-----i", "\u00ad\u200c\u200d\u2060\ufe0e\ufe0f")
+_UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\ufeff]")
 _LINE_END_HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}])[-‐\u00ad][ \t]*(?:\r\n|[\r\n])[ \t]*(?=\p{L})")
 # Places between two tokens that are nevertheless inside one word.
 _INSIDE_A_WORD = regex.compile(
@@ -49,6 +50,11 @@ def name_key(name: str) -> str:
     """What all spellings of a name share. An acronym keeps its capitals."""
     key = _folded(name)
     return key.upper() if is_acronym(name) else key
+
+
+def tidy_name(name: str) -> str:
+    """As a name is listed: on one line, with single spaces, and without control characters."""
+    return " ".join((name if name.isprintable() else _UNPRINTABLE.sub(" ", name)).split())
 
 
 def unhyphenated(text: str) -> str:
