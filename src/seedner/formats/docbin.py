@@ -100,6 +100,7 @@ def _split_at(doc: Any, offsets: list[int]) -> None:
         return
     parsed = doc.has_annotation("DEP")
     openings = {token.idx: token.is_sent_start for token in doc}
+    groups = {key: list(map(_described, group)) for key, group in doc.spans.items()}
     with doc.retokenize() as retokenizer:
         for number, inner in cuts.items():
             token = doc[number]
@@ -107,6 +108,16 @@ def _split_at(doc: Any, offsets: list[int]) -> None:
             head = (token, 0) if token.head == token else token.head
             labels = {"DEP": [token.dep_, *["dep"] * len(inner)]} if parsed else {}
             retokenizer.split(token, pieces, [head, *[(token, 0)] * len(inner)], labels)
-    if not parsed:  # Splitting forgets sentences that did not come from a parse.
+    # Splitting leaves span groups at their old token numbers, and forgets sentences that no parser found.
+    for key, spans in groups.items():
+        for number, described in enumerate(spans):
+            if (span := doc.char_span(**described)) is not None:
+                doc.spans[key][number] = span
+    if not parsed:
         for token in doc:
             token.is_sent_start = openings.get(token.idx)
+
+
+def _described(span: Any) -> dict[str, int]:
+    place = {"start_idx": span.start_char, "end_idx": span.end_char}
+    return place | {"label": span.label, "kb_id": span.kb_id, "span_id": span.id}

@@ -47,7 +47,8 @@ def _declared(data: bytes) -> str | None:
     found = _CHARSET.search(data, 0, 2048)
     try:
         name = codecs.lookup(found[1].decode()).name if found else "ascii"
-    except LookupError:
+        b" ".decode(name, "ignore")  # Not every codec is one for text.
+    except (LookupError, UnicodeError):
         return None
     # Browsers read these labels as their supersets.
     wider = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}

@@ -13,7 +13,8 @@ from seedner.records import Document
 def read(source: Source) -> Iterator[Document]:
     # Line breaks are kept, since a list is often only one name a line.
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING, "breaks": True})
-    parser.enable(["table", "strikethrough"])
+    # A tag within a sentence stays text: read as HTML, a mention of <title> would hide all that follows.
+    parser.enable(["table", "strikethrough"]).disable("html_inline")
     with source.parsing("Markdown"):
         tokens = parser.parse(source.text)
         # Past its limit, the parser drops the rest of a block without a word.

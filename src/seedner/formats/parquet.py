@@ -22,7 +22,8 @@ def read(source: Source) -> Iterator[Document]:
     with source.parsing("Parquet"), source.path.open("rb") as stream:
         file = parquet.ParquetFile(stream)
         groups = map(file.metadata.row_group, range(file.num_row_groups))
-        size = sum(group.total_byte_size for group in groups)
+        # A value that repeats takes no room in the file, so each row counts for something too.
+        size = sum(group.total_byte_size + 10 * group.num_rows for group in groups)
         if size > max(limits.FILE_BYTES, limits.EXPANSION * source.path.stat().st_size):
             raise source.error(
                 f"unpacks to {size:,} bytes, past the limit of {limits.FILE_BYTES:,}; split it"

@@ -59,7 +59,8 @@ class Source:
         self.suffix = suffix or suffix_of(path)
 
     def error(self, problem: object, line: int | None = None) -> InputError:
-        return InputError(f"{self.name}{'' if line is None else f', line {line}'}: {problem}")
+        place = self.name if line is None else f"{self.name}, line {line}"
+        return InputError(f"{place}: {' '.join(str(problem).splitlines())}")
 
     def note(self, remark: str) -> None:
         self.reading.note(f"{self.name}: {remark}")
@@ -83,7 +84,7 @@ class Source:
         except (SeednerError, MemoryError):
             raise
         except Exception as error:
-            cause = " ".join(str(error).split())[:200] or type(error).__name__
+            cause = str(error)[:200] or type(error).__name__
             raise self.error(f"cannot be read as {kind} ({cause})") from None
 
     @contextmanager

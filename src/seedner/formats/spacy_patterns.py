@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import Any
 
+from seedner.errors import InputError
 from seedner.formats.extras import require
 from seedner.formats.json_values import write_lines
 from seedner.formats.source import Source
@@ -55,7 +56,12 @@ def _joined(words: Iterable[str]) -> str:
 
 def write(names: Iterable[Seed], target: Target, language: str = "en") -> None:
     """Patterns that ignore case, bar acronyms, in the tokens of spaCy's tokenizer for the language."""
-    tokenizer = require("spacy", "spacy").blank(language).tokenizer
+    spacy = require("spacy", "spacy")
+    try:
+        tokenizer = spacy.blank(language).tokenizer
+    except ImportError as error:
+        cause = " ".join(str(error).split())
+        raise InputError(f"spaCy has no tokenizer for the language {language!r} ({cause})") from None
 
     def patterns() -> Iterator[dict[str, Any]]:
         for seed in names:

@@ -46,7 +46,7 @@ class Table:
         headers = self.rows[header][1]
         width = len(headers)
         for line, cells in islice(self.rows, header + 1, None):
-            if len(cells) > width and not is_workbook(self.source):
+            if len(cells) > width and "".join(cells[width:]).strip() and not is_workbook(self.source):
                 raise self.source.error(
                     f"{len(cells)} cells under a header of {width}; put quotes around a cell that holds "
                     "the separator, or give every column a header",
@@ -82,9 +82,9 @@ def _filled(rows: Iterable[Row], tidy: bool) -> list[Row]:
     for line, cells in rows:
         if tidy:
             cells = list(map(tidy_name, cells))
-        while cells and not cells[-1].strip():
+        while cells and not cells[-1]:
             cells.pop()
-        if cells:
+        if cells and (tidy or any(map(str.strip, cells))):
             kept.append((line, cells))
     return kept
 

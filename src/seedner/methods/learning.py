@@ -9,14 +9,15 @@ from seedner.errors import InputError, some
 from seedner.methods.seeding import Seeds, distinct_seeds, seed_entries, tidy_seeds
 from seedner.methods.task import Learned, Task
 from seedner.model.lexicon import Entry, Lookup, learned_score
-from seedner.model.model import Model, bare_mentions
+from seedner.model.model import Model
 from seedner.model.tagger import Tagging
 from seedner.progress import Progress, silent
 from seedner.records import OTHER, DocumentLike, as_documents
 from seedner.settings import Method, Settings
+from seedner.text.documents import bare_mentions, corpus_of
 from seedner.text.matching import Matcher, name_key, tidy_name
 from seedner.text.names import given_mentions as find_given
-from seedner.text.tokens import Corpus, Indices, tokenise
+from seedner.text.tokens import Corpus, Indices
 
 
 def learn(
@@ -80,7 +81,7 @@ def _corpus(
     documents: DocumentLike | Iterable[DocumentLike], given_mentions: bool
 ) -> tuple[Corpus, Indices | None]:
     read = list(as_documents(documents))
-    corpus = tokenise([document.text for document in read])
+    corpus = corpus_of(read)
     if not len(corpus):
         cause = "its documents hold no text" if read else "it holds no documents"
         raise InputError(f"the corpus is empty: {cause}")

@@ -15,8 +15,8 @@ from seedner.model.storage import Parts, read_parts, write_parts
 from seedner.model.tagger import Tagger
 from seedner.records import Document, DocumentLike, Entity, as_documents
 from seedner.settings import ExportFormat, Mode, check_choice
+from seedner.text.documents import bare_mentions, corpus_of
 from seedner.text.names import given_mentions as find_given
-from seedner.text.tokens import TOKEN, tokenise
 
 _BATCH_CHARACTERS = 200_000
 
@@ -57,7 +57,7 @@ class Model(Parts):
         lookup = self._lookup if lexicon else Lookup([], self.labels)
 
         def tag_batch(batch: list[Document]) -> Iterator[Document]:
-            corpus = tokenise([document.text for document in batch])
+            corpus = corpus_of(batch)
             if given_mentions:
                 batch = list(map(bare_mentions, batch))
                 known = lookup.label(*lookup.match(corpus, find_given(corpus, batch)), keep_unknown=True)
@@ -108,13 +108,6 @@ class Model(Parts):
 def load(path: str | PathLike[str]) -> Model:
     """Open a model's folder, with any edits to its lexicon and rules."""
     return Model(**vars(read_parts(Path(path))))
-
-
-def bare_mentions(document: Document) -> Document:
-    """With only the distinct places of its spans that hold a token, in text order and without labels."""
-    places = sorted({(span.start, span.end) for span in document.spans})
-    spans = (Entity(start, end, document.text[start:end], "") for start, end in places)
-    return replace(document, spans=tuple(span for span in spans if TOKEN.search(span.text)))
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
