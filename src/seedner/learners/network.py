@@ -1,0 +1,123 @@
+"""A small network over frozen token vectors, shared by the boundary model and the tagger."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+Indices = NDArray[np.int64]
+
+_HIDDEN = 128
+_LAYERS = 2
+_RUN = 32
+"""Training draws runs of this many neighbouring tokens."""
+_RUNS_PER_STEP = 32
+_PREDICTED_AT_ONCE = 8192
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """N tokens as the network sees them."""
+
+    vectors: NDArray[np.float16]
+    """(N, d) from the encoder."""
+    extras: NDArray[np.float16]
+    """(N, e) other features, near the unit range."""
+    joined: NDArray[np.bool_]
+    """(N,) whether a token may see the one before it."""
+
+
+class TokenNetwork(nn.Module):
+    """Scores each token from itself and two neighbours a side."""
+
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, width: int, extras: int, outputs: int) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(width))
+        self.register_buffer("spread", torch.ones(width))
+        self.vectors = nn.Linear(width, _HIDDEN)
+        self.extras = nn.Linear(extras, _HIDDEN, bias=False)
+        self.mixers = nn.ModuleList(nn.Linear(3 * _HIDDEN, _HIDDEN) for _ in range(_LAYERS))
+        self.output = nn.Linear(_HIDDEN, outputs)
+
+    def forward(self, tokens: Tokens, rows: Indices) -> Tensor:
+        """(R, outputs) logits. Rows see each other only where they are neighbours in the text."""
+        joined = torch.from_numpy(tokens.joined[rows] & (np.diff(rows, prepend=-2) == 1))[:, None]
+        vectors = (torch.from_numpy(tokens.vectors[rows]).float() - self.centre) / self.spread
+        state = self.vectors(vectors) + self.extras(torch.from_numpy(tokens.extras[rows]).float())
+        state = self._drop(nn.functional.gelu(state))
+        for mixer in self.mixers:
+            window = torch.cat([state.roll(1, 0) * joined, state, (state * joined).roll(-1, 0)], 1)
+            state = state + self._drop(nn.functional.gelu(mixer(window)))
+        return self.output(state)
+
+    def _drop(self, state: Tensor) -> Tensor:
+        return state * (torch.rand_like(state) > 0.25) / 0.75 if self.training else state
+
+    def predict(self, tokens: Tokens) -> NDArray[np.float32]:
+        """(N, outputs) logits."""
+        count = len(tokens.joined)
+        logits = np.zeros((count, self.output.out_features), np.float32)
+        with torch.inference_mode():
+            for start in range(0, count, _PREDICTED_AT_ONCE):
+                low, end = max(0, start - _LAYERS), min(count, start + _PREDICTED_AT_ONCE)
+                rows = np.arange(low, min(count, end + _LAYERS))
+                logits[start:end] = self(tokens, rows)[start - low : end - low].numpy()
+        return logits
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {name: weights.numpy() for name, weights in self.state_dict().items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "TokenNetwork":
+        with _own_randomness(0):
+            network = cls(len(arrays["centre"]), arrays["extras.weight"].shape[1], len(arrays["output.bias"]))
+        network.load_state_dict({name: torch.tensor(weights) for name, weights in arrays.items()})
+        return network.eval()
+
+
+def train_network(
+    tokens: Tokens,
+    outputs: int,
+    loss: Callable[[Tensor, Indices], Tensor],
+    *,
+    steps: int,
+    random_state: int,
+    interest: NDArray[np.floating] | None = None,
+    on_step: Callable[[int], None] = lambda step: None,
+) -> TokenNetwork:
+    """Minimise `loss(logits, rows)` on runs of tokens, drawn around tokens in proportion to (N,) `interest`."""
+    generator = np.random.default_rng(random_state)
+    count = len(tokens.joined)
+    chances = None if interest is None else interest / interest.sum()
+    centres = generator.choice(count, (steps, _RUNS_PER_STEP), p=chances)
+    starts = centres - generator.integers(_RUN, size=centres.shape)
+    with _own_randomness(random_state):
+        network = TokenNetwork(tokens.vectors.shape[1], tokens.extras.shape[1], outputs)
+        sample = torch.from_numpy(tokens.vectors[:: max(1, count // 20_000)]).float()
+        network.centre, network.spread = sample.mean(0), sample.std(0, correction=0) + 0.01
+        optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=steps, pct_start=0.1)
+        for step in range(steps):
+            rows = (starts[step, :, None] + np.arange(_RUN)).ravel() % count
+            optimiser.zero_grad()
+            loss(network(tokens, rows), rows).backward()
+            optimiser.step()
+            schedule.step()
+            on_step(step + 1)
+    return network.eval()
+
+
+@contextmanager
+def _own_randomness(random_state: int) -> Iterator[None]:
+    """Leave the caller's random numbers as they were."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(random_state)
+        yield
