@@ -81,6 +81,9 @@ RECORDS = {
             ],
         }
     ],
+    "doccano after prodigy": [
+        {"text": TEXT, "label": [[3, 15, "ORG"], [16, 23, "LOC"]], "answer": "accept", "_task_hash": 1}
+    ],
     "prodigy": [
         {
             "text": TEXT,

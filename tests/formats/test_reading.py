@@ -83,6 +83,11 @@ def test_other_columns_and_the_files_name_carry_through(put):
     assert first.fields == {"input_text": "World", "column_3": "x", "year": "007", "file": "d.csv"}
 
 
+def test_a_row_that_holds_a_word_like_review_is_not_the_header(put):
+    rows = ["A long account of what went wrong", "A longer account of what went right"]
+    assert texts(put("d.csv", f"kind,narrative\nmemo,{rows[0]}\nreview,{rows[1]}\n")) == rows
+
+
 def test_parquet(put):
     pyarrow.parquet.write_table(
         pyarrow.table({"body": ["x", None], "day": [datetime.date(2024, 1, 2)] * 2}), "d.parquet"
@@ -216,7 +221,8 @@ def test_a_missing_library_is_named_with_its_extra(put, monkeypatch):
 
 def test_limits(put, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 1000)
-    monkeypatch.setattr(limits, "OFFICE_BYTES", 1000)
+    monkeypatch.setattr(limits, "MARKUP_BYTES", 1000)
+    monkeypatch.setattr(limits, "TABLE_CELLS", 100)
     monkeypatch.setattr(records, "DOCUMENT_CHARACTERS", 500)
     bomb = b" " * 3_000_000
     for name in ("a.docx", "a.xlsx"):
@@ -226,6 +232,8 @@ def test_limits(put, monkeypatch):
     packed = [
         put("a.txt.gz", gzip.compress(bomb)),
         put("a.jsonl.gz", gzip.compress(bomb)),
+        put("a.html.gz", gzip.compress(bomb)),
+        put("a.csv", "text\n" + "," * 200),
         put("a.spacy", zlib.compress(bomb)),
     ]
     for name in ["a.docx", "a.xlsx", "a.parquet", *packed, put("a.txt", "x" * 501)]:

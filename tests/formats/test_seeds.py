@@ -46,6 +46,8 @@ def test_a_table_however_it_is_saved(put, table, way, encoding):
             "---\nDRUG: [NA, null]\nDRUG: [NO, 007] # again\nORG: ['Merck & Co., Inc.', Café Norvalé]\n",
         ),
         ("seeds.txt", YAML),
+        ("seeds.yaml", f"- {{label: DRUG, names: {DRUGS}}}\n- {{label: ORG, examples: {FIRMS}}}"),
+        ("seeds.yaml", "seeds:\n" + "".join(f"- {{name: '{s.name}', label: {s.label}}}\n" for s in SEEDS)),
         ("seeds.txt", separated(LONG, "\t")),
         (
             "seeds.json",
@@ -95,6 +97,15 @@ def test_a_folder_of_lists(put):
 )
 def test_a_bare_list_with_its_label(put, name, content):
     assert read_seeds(put(name, content), label="ORG") == SEEDS[4:]
+
+
+def test_a_word_like_term_far_down_a_list_is_one_of_its_names(put):
+    names = ["Lease", "Rent", "Deposit", "Notice", "Term", "Tenant"]
+    assert [seed.name for seed in read_seeds(put("list.csv", "\n".join(names)), label="X")] == names
+
+
+def test_a_table_of_one_label(put):
+    assert read_seeds(put("s.csv", 'ORG\n"Merck & Co., Inc."\nCafé Norvalé')) == SEEDS[4:]
 
 
 def test_chosen_columns_of_a_wider_table_with_ids(put):
@@ -147,7 +158,11 @@ def test_spacy_patterns(put):
         ("s.csv", "Company,Country\nA,USA\nB,USA\nC,USA\n", "--column"),
         ("s.csv", "Company,Revenue\nA,12\nB,15\n", "--column"),
         ("s.csv", "Keytruda,DRUG\nNorvale,ORG\n", "neither name and label"),
-        ("s.txt", "Keytruda\nOpdivo\n", "--label"),
+        ("s.txt", "NATO\nNorvale\n", "--label"),
+        ("s.csv", "Keytruda\nOpdivo\n", "--label"),
+        ("s.csv", "DRUG,ORG\nOpdivo,Merck, Inc.\nKeytruda,Norvale\n", "line 2: 3 cells"),
+        ("s.csv", "ORG\nMerck, Inc.\nNorvale, Ltd\n", "--label"),
+        ("s.csv", "My list, second draft\nDRUG,ORG\nOpdivo,Merck\n", "--label"),
         ("s.csv", "name,label\nA,X\nB,\n", "s.csv, line 3: the name 'B' has no label"),
         ("s.csv", "name,label\nMerck, Inc.,ORG\n", "line 2: 3 cells under a header of 2"),
         ("s.csv", 'name,label\nA,X\n"B,X\nC,X\n', "line 3: a quoted cell"),

@@ -20,7 +20,7 @@ def evaluate(
     gold: Annotated[
         list[Path],
         Argument(
-            metavar="GOLD...",
+            metavar="GOLD",
             help="Documents with spans: JSONL, CoNLL, brat, PubTator, Prodigy, doccano, Label Studio "
             "or DocBin.",
         ),

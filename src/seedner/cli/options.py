@@ -18,7 +18,7 @@ ModelPath = Annotated[Path, Argument(metavar="MODEL", help="A folder that `seedn
 CorpusPaths = Annotated[
     list[Path],
     Argument(
-        metavar="CORPUS...",
+        metavar="CORPUS",
         help="Files or folders of text, Markdown, HTML, PDF, docx, JSONL, JSON, CSV, TSV, xlsx or Parquet; "
         "- is standard input.",
     ),

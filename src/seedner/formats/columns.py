@@ -9,6 +9,7 @@ TEXT = frozenset({
 })  # fmt: skip
 SHIFTED = "input_"
 """Goes before the name of a user's field that would collide with one of ours."""
+NUMBER_OR_DATE = re.compile(r"[-+$€£]?\d[\d.,:/ T-]*%?")
 _SEPARATORS = re.compile(r"[\s_\-:*\ufeff]+")
 
 

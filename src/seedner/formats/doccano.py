@@ -20,7 +20,7 @@ def standard(record: dict[str, Any]) -> dict[str, Any]:
     """The record with `[start, end, label]` triples or `entities` as spans. Any other is left as it is."""
     for key in _SPAN_FIELDS:
         listed = record.get(key)
-        if isinstance(listed, list) and all(isinstance(item, list | dict) for item in listed) and listed:
+        if isinstance(listed, list) and listed and all(map(_is_span, listed)):
             rest = {name: value for name, value in record.items() if name != key}
             # Triples under "entities" are spaCy's old training format, which counts code points.
             pairs = [place + count for count, place in enumerate(_astral(record["text"]))]
@@ -29,6 +29,10 @@ def standard(record: dict[str, Any]) -> dict[str, Any]:
             ]
             return rest | {"spans": spans}
     return record
+
+
+def _is_span(item: Any) -> bool:
+    return isinstance(item, list) or (isinstance(item, dict) and ("start_offset" in item or "start" in item))
 
 
 def _span(item: list[Any] | dict[str, Any], pairs: list[int]) -> dict[str, Any]:

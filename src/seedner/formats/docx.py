@@ -28,7 +28,7 @@ _UNSEEN = {
 
 def read(source: Source) -> Iterator[Document]:
     library = require("docx", "docx")
-    source.check_archive(limits.OFFICE_BYTES)
+    source.check_archive(limits.MARKUP_BYTES)
     with source.parsing("docx"):
         main = library.Document(io.BytesIO(source.read())).part
         links = [link for link in main.rels.values() if not link.is_external]

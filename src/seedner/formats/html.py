@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from lxml import etree
 
+from seedner import limits
 from seedner.formats.source import Source
 from seedner.formats.target import encode
 from seedner.records import Document
@@ -25,7 +26,8 @@ _BLOCKS = (
 _BLOCK, _LINE = "\ufdd0", "\ufdd1"
 _ABSENT, _BLANK = "absent", "blank"
 _BY_TAG = dict.fromkeys(_BLOCKS, _BLOCK) | {"br": _LINE, "img": " ", "input": " ", "sup": " "}
-_SPECIAL = frozenset([*_UNSEEN, "pre", "textarea"])
+_PREFORMATTED = ("pre", "textarea")
+_SPECIAL = frozenset([*_UNSEEN, *_PREFORMATTED])
 _BY_STYLE = {
     _ABSENT: re.compile(r"(?<![\w-])display:none"),
     _BLANK: re.compile(r"(?<![\w-])visibility:(?:hidden|collapse)"),
@@ -38,7 +40,7 @@ _HIDING_RULE = re.compile(r"[.#][\w-]+")
 
 
 def read(source: Source) -> Iterator[Document]:
-    data = source.read()
+    data = source.read(limits.MARKUP_BYTES)
     yield source.document({"text": visible_text(source.decode(data, _declared(data)), source)})
 
 
@@ -58,10 +60,11 @@ def _declared(data: bytes) -> str | None:
 def visible_text(markup: str, source: Source) -> str:
     """Blocks and table cells are set apart by a blank line, so that no name runs from one into the next."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(encode(markup), parser) if markup else None
-    if parser.error_log.filter_from_fatals():
-        # Old pages open a <font> in every paragraph and close none, which libxml2 takes for nesting.
-        root = etree.fromstring(encode(_FONT.sub("", markup)), parser)
+    with source.parsing("HTML"):
+        root = etree.fromstring(encode(markup), parser) if markup else None
+        if parser.error_log.filter_from_fatals():
+            # Old pages open a <font> in every paragraph and close none, which libxml2 takes for nesting.
+            root = etree.fromstring(encode(_FONT.sub("", markup)), parser)
     for problem in parser.error_log.filter_from_fatals():
         too_deep = "depth" in problem.message
         cause = "nested deeper than the limit of 2,048 levels" if too_deep else problem.message.strip()
@@ -131,6 +134,8 @@ def _keep_lines(block: etree._Element) -> None:
     for element in block.iter():
         element.text = element.text and element.text.replace("\n", _LINE)
         if element is not block:
+            if element.tag in _PREFORMATTED:  # Its lines are being kept now, and need no second walk.
+                element.tag = "div"
             element.tail = element.tail and element.tail.replace("\n", _LINE)
 
 

@@ -58,10 +58,10 @@ def _standard(value: Any, source: Source) -> dict[str, Any] | None:
     if task:
         spans = label_studio.spans(task)
         return None if spans is None else record | {"spans": spans}
-    if prodigy.is_record(record):
-        return prodigy.standard(record)
+    if prodigy.is_unusable(record):
+        return None
     if "spans" in record:
-        return record
+        return prodigy.without_rejected_spans(record)
     return label_studio.from_minimal(record) or doccano.standard(record)
 
 

@@ -16,7 +16,7 @@ def read(source: Source) -> Iterator[Document]:
     # A tag within a sentence stays text: read as HTML, a mention of <title> would hide all that follows.
     parser.enable(["table", "strikethrough"]).disable("html_inline")
     with source.parsing("Markdown"):
-        tokens = parser.parse(source.text)
+        tokens = parser.parse(source.decode(source.read(limits.MARKUP_BYTES)))
         # Past its limit, the parser drops the rest of a block without a word.
         if deep := next((token for token in tokens if token.level >= limits.NESTING - 1), None):
             line = deep.map[0] + 1 if deep.map else None

@@ -130,6 +130,11 @@ def _lists(
 ) -> list[tuple[str | None, list[Any]]]:
     if layout.label is not None:
         raise source.error("has labels of its own; drop --label", line)
+    if isinstance(label := mapping.get("label"), str):  # As in {"label": "DRUG", "names": [...]}.
+        lists = [value for value in mapping.values() if isinstance(value, list)]
+        if len(lists) != 1:
+            raise source.error(f"a record with a label needs a name, or one list of names; {_SHAPE}", line)
+        return [(label, lists[0])]
     singles = [value for value in mapping.values() if isinstance(value, str) and value]
     # `Keytruda: DRUG` is the wrong way round, and `DRUG: Keytruda, Opdivo` may be one name or two.
     backwards = len(set(singles)) < len(singles) or (
@@ -153,7 +158,9 @@ def _seed(item: Any, label: str | None, layout: Layout) -> Iterator[Seed]:
     name, identifier = item, None
     if isinstance(item, dict):
         name, identifier = _field(item, layout, "name"), _field(item, layout, "id")
-        label = next(iter(layout.columns.values()), None) or label or _field(item, layout, "label")
+        # Its own label goes before the key that it is listed under, which may be only a wrapper's.
+        given = next(iter(layout.columns.values()), None) or layout.label
+        label = given or item.get("label") or label or _field(item, layout, "label")
     if not isinstance(name, str) or not isinstance(identifier, str | None):
         shown = (
             "a list"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from seedner.errors import some
-from seedner.formats.columns import find_column, header_key
+from seedner.formats.columns import NUMBER_OR_DATE, find_column, header_key
 from seedner.formats.source import Source
 from seedner.formats.tables import HEADER_WITHIN, Table, is_rule, is_workbook, read_tables
 from seedner.records import Seed
@@ -15,7 +15,6 @@ NAMES = frozenset(
 )
 LABELS = frozenset({"label", "labels", "type", "entitytype", "entitylabel", "category", "class", "tag"})
 IDS = frozenset({"identifier", "entityid", "conceptid", "kbid", "cui", "qid", "code", "symbol", "ticker"})
-_NUMBER_OR_DATE = re.compile(r"[-+$€£]?\d[\d.,:/ T-]*%?")
 _REMARKS = frozenset({"note", "notes", "remark", "remarks", "comment", "comments"})
 _HOW = "give the names' column with --column and their label with --label"
 
@@ -77,9 +76,6 @@ def read(source: Source, layout: Layout) -> Iterator[Seed]:
 def _by_header(table: Table, header: int, layout: Layout) -> Iterator[Seed]:
     line, headers = table.rows[header]
     above = [cells for _, cells in table.rows[:header]]
-    if len(headers) == 1 and len(above) > 3 and not layout.columns and layout.label:
-        yield from bare_list(table, layout.label)  # Far down a list, a word like "Term" is one of its names.
-        return
     if len(headers) == 1 and above:
         table.source.note(f"read {some(repr(cells[0]) for cells in above)} as a title, not as names")
     chosen = {find_column(headers, column): label or layout.label for column, label in layout.columns.items()}
@@ -127,31 +123,44 @@ def bare_list(table: Table, label: str) -> Iterator[Seed]:
 
 def _by_label(table: Table) -> Iterator[Seed]:
     """A column a label. The headers of a list or of a table of records must never be taken for labels."""
-    for header, (_, headers) in enumerate(table.rows[:HEADER_WITHIN]):
-        below = [cells for _, cells in table.rows[header + 1 :]]
-        used = {column for cells in below for column, cell in enumerate(cells) if cell}
-        covers = all(column < len(headers) and headers[column] for column in used)
-        if covers and not any(_NUMBER_OR_DATE.fullmatch(cell) or cell.endswith(":") for cell in headers):
-            break
-    rows = [cells for _, cells in table.below(header)] if covers else []
-    remarks = {column for column in used if covers and header_key(headers[column]) in _REMARKS}
-    if remarks:
-        table.source.note(f"passed over the column {some(headers[column] for column in sorted(remarks))}")
-    columns = {column: [cells[column] for cells in rows if cells[column]] for column in used - remarks}
-    labelled = [(headers[column], names) for column, names in sorted(columns.items())] if rows else []
-    if not labelled or header > 5 or not _are_labels(labelled):
+    filled = [[cell for cell in cells if cell] for _, cells in table.rows[:HEADER_WITHIN]]
+    wide = max(map(len, filled)) > 1
+    header = next((position for position, cells in enumerate(filled[:6]) if not _is_title(cells, wide)), None)
+    columns: dict[str, list[str]] = {}
+    if header is not None and (wide or table.source.suffix not in (".txt", "")):
+        headers = table.rows[header][1]
+        for _, cells in table.below(header):
+            for label, name in zip(headers, cells, strict=True):
+                if name and header_key(label) not in _REMARKS:
+                    columns.setdefault(label, []).append(name)
+        if remarks := [label for label in headers if header_key(label) in _REMARKS]:
+            table.source.note(f"passed over the column {some(remarks)}")
+        # A row in capitals beside a header that is not is more likely to be the header itself.
+        shouted = [
+            all(map(str.isupper, cells)) and len(cells[0].split()) == 1 for cells in filled[: header + 2]
+        ]
+        if any(shouted) and not any(map(str.isupper, headers)):
+            columns = {}
+    if not columns or not _are_labels(list(columns.items())):
         raise table.source.error(
             f"has neither name and label columns nor a column for each label; {_HOW}; {_headers(table)}"
         )
-    return (Seed(name, label) for label, names in labelled for name in names)
+    if not wide:
+        table.source.note(f"read {some(columns)} as the label of the names below it")
+    return (Seed(name, label) for label, names in columns.items() for name in names)
+
+
+def _is_title(cells: list[str], table_is_wide: bool) -> bool:
+    remark = any(NUMBER_OR_DATE.fullmatch(cell) or cell.endswith(":") for cell in cells)
+    return remark or cells[0].startswith("# ") or (table_is_wide and len(cells) == 1)
 
 
 def _are_labels(columns: list[tuple[str, list[str]]]) -> bool:
     for header, names in columns:
         key = header_key(header)
-        describes = key in NAMES | LABELS | {"id", "symbol", "ticker"} or key.endswith("name")
+        describes = key in NAMES | LABELS | {"", "id", "symbol", "ticker"} or key.endswith("name")
         repeats = header in names or 2 * len(set(names)) < len(names)
-        numbers = 2 * sum(bool(_NUMBER_OR_DATE.fullmatch(name)) for name in names) > len(names)
+        numbers = 2 * sum(bool(NUMBER_OR_DATE.fullmatch(name)) for name in names) > len(names)
         if describes or repeats or (numbers and not header.isupper()):
             return False
     shouted = [header.isupper() for header, _ in columns]

@@ -102,8 +102,8 @@ class Source:
         with self.open() as stream:
             return stream.read(size)
 
-    def read(self) -> bytes:
-        self._check_size(whole=True)
+    def read(self, limit: int | None = None) -> bytes:
+        self._check_size(limit or limits.FILE_BYTES)
         with self.open() as stream:
             return stream.read()
 
@@ -138,7 +138,7 @@ class Source:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line and its number, holding only a block of the file in memory."""
-        self._check_size(whole=False)
+        self._check_size(None)
         number = 0
         for block in self._blocks():
             for line in split_lines(self.decode(block)):
@@ -166,16 +166,17 @@ class Source:
         if size > max(limit, 2 * self.path.stat().st_size):
             raise self.error(f"unpacks to {size:,} bytes, past the limit of {limit:,}; split it")
 
-    def _check_size(self, *, whole: bool) -> None:
+    def _check_size(self, limit: int | None) -> None:
+        """Without a limit, only the expansion of a compressed file is bounded."""
         with self.open() as stream:
             size = stored = self.path.stat().st_size
-            limit = limits.FILE_BYTES if whole else max(limits.FILE_BYTES, limits.EXPANSION * stored)
+            limit = limit or max(limits.FILE_BYTES, limits.EXPANSION * stored)
             if isinstance(stream, gzip.GzipFile):
                 size = 0
                 while size <= limit and (block := stream.read(_BLOCK)):
                     size += len(block)
         if size > limit:
-            raise self.error(f"holds more than the limit of {limit:,} bytes; split it, or use JSONL")
+            raise self.error(f"holds more than the limit of {limit:,} bytes; split it")
 
 
 def suffix_of(path: Path) -> str:

@@ -116,7 +116,8 @@ def write(documents: Iterable[Document], target: Target, kind: str) -> None:
             spans: list[list[object]] = [
                 [s.start, s.end, s.text, s.label, s.score, s.id] for s in document.spans
             ]
-            for number, cells in enumerate(spans or [[None] * 6]):
+            spans = spans or [[None] * 6]
+            for number, cells in enumerate(spans):
                 yield [as_cell(document.id), *cells, *carried, None if number else document.text]
 
     write_table(rows(), target, kind)

@@ -11,7 +11,9 @@ from itertools import islice
 from typing import Any
 
 from seedner import limits
+from seedner.errors import some
 from seedner.formats import xlsx
+from seedner.formats.columns import NUMBER_OR_DATE
 from seedner.formats.source import Source, split_lines
 from seedner.formats.target import Target, encode
 from seedner.text.matching import tidy_name
@@ -38,22 +40,39 @@ class Table:
     def find_header(self, is_header: IsHeader) -> int | None:
         """The position of the widest of the first rows that passes the test, since a title may pass too."""
         first = [cells for _, cells in self.rows[:HEADER_WITHIN]]
-        found = [position for position, cells in enumerate(first) if is_header(cells)]
+        found = [
+            position
+            for position, cells in enumerate(first)
+            if is_header(cells) and not _is_record(cells, first[:position])
+        ]
         return next((position for position in found if len(first[position]) > 1), found[0] if found else None)
 
     def below(self, header: int) -> Iterator[Row]:
         """The rows under a header, each as wide as it. A repeated header and rules of dashes are dropped."""
         headers = self.rows[header][1]
         width = len(headers)
+        unheaded = []
         for line, cells in islice(self.rows, header + 1, None):
-            if len(cells) > width and "".join(cells[width:]).strip() and not is_workbook(self.source):
-                raise self.source.error(
-                    f"{len(cells)} cells under a header of {width}; put quotes around a cell that holds "
-                    "the separator, or give every column a header",
-                    line,
-                )
+            if len(cells) > width and "".join(cells[width:]).strip():
+                if is_workbook(self.source):
+                    unheaded.append(line)
+                else:
+                    raise self.source.error(
+                        f"{len(cells)} cells under a header of {width}; put quotes around a cell "
+                        "that holds the separator, or give every column a header",
+                        line,
+                    )
             if not (width > 1 and cells == headers) and not is_rule(cells):
                 yield line, cells if len(cells) == width else [*cells, *[""] * width][:width]
+        if unheaded:
+            self.source.note(f"passed over the cells that have no header, in row {some(unheaded)}")
+
+
+def _is_record(cells: list[str], above: list[list[str]]) -> bool:
+    """Whether a row is data that merely holds a word like "review", under a header that we do not know."""
+    holds_values = any(NUMBER_OR_DATE.fullmatch(cell) or len(cell.split()) > 4 for cell in cells)
+    as_wide = sum(len(row) >= len(cells) for row in above)
+    return as_wide > (0 if holds_values else 3 if len(cells) == 1 else HEADER_WITHIN)
 
 
 def is_rule(cells: list[str]) -> bool:
@@ -72,6 +91,8 @@ def read_tables(
     if is_workbook(source):
         sheets = [Table(sheet, _filled(rows, tidy)) for sheet, rows in xlsx.read_sheets(source)]
         return [sheet for sheet in sheets if sheet.rows]
+    if max(map(source.text.count, f"{_SEPARATORS}\n")) > limits.TABLE_CELLS:
+        raise source.error(f"is past the limit of {limits.TABLE_CELLS:,} cells; split it, or use JSONL")
     rows = _filled(_parse(source, separator or _separator(source, is_header), tidy), tidy)
     rows = rows[1:] if _DECLARED.match(source.text) else rows
     return [Table(source, rows)] if rows else []

@@ -43,31 +43,34 @@ class Component:
         self.overwrite = overwrite
 
     @cached_property
-    def model(self) -> "Model":
-        """Loaded at first use: a saved pipeline's config names a folder that may be long gone."""
+    def loaded(self) -> "Model":
+        """Loaded at first use: a saved pipeline's config names a folder that may be long gone.
+
+        It is not called `model`, an attribute that spaCy reads while it builds a pipeline.
+        """
         return seedner.load(self.path)
 
     @property
     def labels(self) -> tuple[str, ...]:
         # spaCy asks for these while it builds a saved pipeline, before `from_disk`.
-        return tuple(self.model.labels) if "model" in vars(self) or self.path.exists() else ()
+        return tuple(self.loaded.labels) if "loaded" in vars(self) or self.path.exists() else ()
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, size=batch_size):
-            tagged = self.model.tag_documents(
+            tagged = self.loaded.tag_documents(
                 [doc.text for doc in batch], mode=self.mode, lexicon=self.lexicon, min_score=self.min_score
             )
             yield from map(self._annotate, batch, tagged)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """The model is copied into the pipeline's folder."""
-        self.model.save(path)
+        self.loaded.save(path)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
-        self.path, self.model = Path(path), seedner.load(path)
+        self.path, self.loaded = Path(path), seedner.load(path)
         return self
 
     def _annotate(self, doc: Doc, tagged: Document) -> Doc:
