@@ -16,6 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator
 
 from seedner.errors import InputError
 from seedner.learners.simplex import Floats, LabelSet
@@ -24,7 +25,7 @@ UNLABELLED = -1
 INTERCEPT_PENALTY = 0.01
 """The intercept b costs (INTERCEPT_PENALTY · N / 2)‖b‖²: all but free, yet the dual stays separable."""
 
-Matrix = NDArray[np.floating] | sparse.sparray | sparse.spmatrix
+Matrix = NDArray[np.floating] | sparse.sparray | sparse.spmatrix | LinearOperator
 
 _STEPS_PER_CHECK = 5
 

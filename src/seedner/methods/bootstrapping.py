@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TypeVar
 
-from seedner.learners.promotion import UNPOOLED, Floats, pool_counts
+from seedner.learners.promotion import Floats, pool_counts
 from seedner.methods.options import parse_options
 from seedner.methods.pools import PoolOptions, Pools
 from seedner.methods.task import Learned, Task
@@ -38,8 +38,6 @@ def bootstrap(task: Task, settings: type[Options], start: Callable[[Pools, Optio
     """Run every round of the grower that `start` makes."""
     options = parse_options(settings, task.settings.options)
     pools = Pools(task, options)
-    if (pools.of_name == UNPOOLED).all():
-        return Learned(notes=["no seed occurs in the documents, so there was nothing to learn from"])
     grower = start(pools, options)
     for done in range(options.rounds):
         task.progress("Growing the pools", done, options.rounds)

@@ -8,12 +8,11 @@ from scipy import sparse
 
 from seedner.features.patterns import find_patterns, match_patterns, sum_rows
 from seedner.learners.promotion import UNPOOLED, Floats, best_by_label, pattern_pmi, pool_counts
+from seedner.methods.mentions import seeded_mentions
 from seedner.methods.options import within
 from seedner.methods.task import Task
-from seedner.model.lexicon import Entry
-from seedner.model.mentions import HIGHEST_SCORE, add_candidates
+from seedner.model.lexicon import Entry, learned_score
 from seedner.model.rules import WEIGHT_DIGITS, Rule
-from seedner.model.tagger import Tagging
 from seedner.records import OTHER
 from seedner.text.names import group_names
 from seedner.text.tokens import Indices
@@ -41,21 +40,19 @@ class Pools:
     def __init__(self, task: Task, options: PoolOptions) -> None:
         self.task, self.options = task, options
         self.labels = [*task.labels, OTHER] if len(task.labels) in task.seed_labels else task.labels
-        self.names = group_names(task.corpus, _mentions(task))
+        mentions, seeded = seeded_mentions(task)
+        self.names = group_names(task.corpus, mentions)
         sizes = range(1, options.pattern_width + 1)
         shapes = [shape for size in sizes for shape in ((size, 0), (0, size), (size, size))]
-        self.patterns = find_patterns(task.corpus, self.names.mentions, shapes, options.min_pattern_count)
-        self.matches = match_patterns(task.corpus, self.names.mentions, self.patterns)
+        self.patterns = find_patterns(task.corpus, mentions, shapes, options.min_pattern_count)
+        self.matches = match_patterns(task.corpus, mentions, self.patterns)
         self.counts = sum_rows(self.matches, self.names.of_mention, len(self.names))
         """(E, P) how many of a name's mentions a pattern matches."""
         self.of_name = np.full(len(self.names), UNPOOLED)
         self.of_pattern = np.full(len(self.patterns), UNPOOLED)
         self.promoted: list[tuple[int, float]] = []
         """Each learned name and its confidence, in the order of promotion."""
-        seeded = dict(zip(map(tuple, task.seed_mentions.tolist()), task.seed_labels.tolist(), strict=True))
-        for mention, name in zip(self.names.mentions.tolist(), self.names.of_mention.tolist(), strict=True):
-            if tuple(mention) in seeded:
-                self.of_name[name] = seeded[tuple(mention)]
+        self.of_name[self.names.of_mention[seeded >= 0]] = seeded[seeded >= 0]
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -121,19 +118,10 @@ class Pools:
 
     def entries(self) -> list[Entry]:
         """The promoted names. None scores above one that it was learned from."""
-        ceilings = [HIGHEST_SCORE] * len(self)
+        ceilings = [1.0] * len(self)
         entries = []
         for row, confidence in self.promoted:
             pool, count = self.of_name[row], int(self.names.counts[row])
-            ceilings[pool] = min(ceilings[pool], max(confidence, 1 - HIGHEST_SCORE))
+            ceilings[pool] = min(ceilings[pool], learned_score(confidence))
             entries.append(Entry(self.names.spellings[row], self.labels[pool], ceilings[pool], count))
         return entries
-
-
-def _mentions(task: Task) -> Indices:
-    if task.given is not None:
-        return task.given
-    from seedner.features.candidates import find_candidates
-
-    seeds = Tagging(task.seed_mentions, task.seed_labels, np.ones(len(task.seed_labels)))
-    return add_candidates(seeds, find_candidates(task.corpus, task.progress)).mentions

@@ -31,7 +31,6 @@ class Propagation(Grower):
         # Patterns join the pools only to give the model rules: propagation uses every pattern.
         pools.promote_patterns()
         beliefs = propagate(pools.counts, pools.of_name, len(pools), steps=self._steps)
-        # Among names that are equally sure, as all are when there is one pool, the best attested go first.
         pools.promote_names(beliefs, rank=-entr(beliefs).sum(axis=1))
 
 

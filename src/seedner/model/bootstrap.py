@@ -10,7 +10,7 @@ from seedner.features.closeness import Likeness, unit
 from seedner.features.patterns import Pattern, match_patterns, sum_rows
 from seedner.features.word_vectors import EncoderVectors, FileVectors, WordVectors, embed_phrases
 from seedner.learners.promotion import Classifier, pmi_features
-from seedner.model.mentions import HIGHEST_SCORE, MentionClassifier, names_by_document
+from seedner.model.mentions import MentionClassifier, names_by_document
 from seedner.model.tagger import TaggerState, Tagging
 from seedner.text.tokens import Corpus, Indices
 
@@ -42,7 +42,7 @@ class BootstrapTagger(MentionClassifier):
         links = sum_rows(match_patterns(corpus, mentions, self.patterns), groups, len(first)) > 0
         features = np.hstack([likeness.features()[of_group], pmi_features(links, self.pmi)])
         chances = self.classifier.probabilities(features)[groups]
-        return Tagging(mentions, chances.argmax(axis=1), np.minimum(chances.max(axis=1), HIGHEST_SCORE))
+        return Tagging(mentions, chances.argmax(axis=1), chances.max(axis=1))
 
     def state(self) -> TaggerState:
         config: dict[str, object] = {"pools": self.pools, "patterns": list(map(str, self.patterns))}

@@ -1,15 +1,13 @@
 """The steps shared by taggers that classify candidate mentions one at a time."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 
 from seedner.model.tagger import Tagging
 from seedner.text.names import group_names
 from seedner.text.tokens import Corpus, Indices
-
-HIGHEST_SCORE = 0.999
-"""Of anything learned: a score of 1 is kept for what the user gave."""
 
 
 class MentionClassifier(ABC):
@@ -26,17 +24,20 @@ class MentionClassifier(ABC):
         return find_candidates(corpus)
 
     def tag(self, corpus: Corpus, known: Tagging) -> Tagging:
-        if not len(corpus):
-            return known
         return self.classify(corpus, add_candidates(known, self.candidates(corpus)))
 
     def classify(self, corpus: Corpus, known: Tagging) -> Tagging:
-        listed = known.scores > 0
-        if listed.all():
-            return known
-        guessed = self.guess(corpus, known.mentions)
-        labels = np.where(listed, known.labels, guessed.labels)
-        return Tagging(known.mentions, labels, np.where(listed, known.scores, guessed.scores))
+        return fill_in(known, lambda: self.guess(corpus, known.mentions))
+
+
+def fill_in(known: Tagging, guess: Callable[[], Tagging]) -> Tagging:
+    """`known`, with guesses where its scores are 0. Nothing is guessed if there is no need."""
+    listed = known.scores > 0
+    if listed.all():
+        return known
+    guessed = guess()
+    labels = np.where(listed, known.labels, guessed.labels)
+    return Tagging(known.mentions, labels, np.where(listed, known.scores, np.clip(guessed.scores, 0, 1)))
 
 
 def add_candidates(known: Tagging, candidates: Indices) -> Tagging:
