@@ -18,7 +18,7 @@ def unit(vectors: Floats) -> Floats:
 
 
 class Closeness:
-    """The mean and the greatest similarity of E names to the members of C pools, kept up as the pools grow."""
+    """The mean and greatest similarity of E names to the members of C pools, kept up as they grow."""
 
     def __init__(self, name_count: int, pool_count: int) -> None:
         self._sums = np.zeros((name_count, pool_count))

@@ -20,7 +20,7 @@ from seedner.text.tokens import TOKEN
 Vectors = NDArray[np.float32]
 
 _COMMON_WORDS = 20_000
-"""A file lists its commonest words first. These are kept whether or not the corpus uses them, for new text."""
+"""A file lists its commonest words first. These are kept for new text, even if the corpus lacks them."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class FileVectors:
 
 @dataclass(frozen=True)
 class EncoderVectors:
-    """Each word encoded alone, less a centre: an encoder's vectors share a direction that hides their cosines."""
+    """Each word encoded alone, less a centre: the direction that all share would swamp their cosines."""
 
     name: str
     revision: str | None
@@ -70,7 +70,7 @@ def encoder_vectors(name: str | None, phrases: Sequence[str]) -> EncoderVectors:
 
 
 def read_vectors(path: str, words: Collection[str]) -> FileVectors:
-    """The vectors of these words and of the file's commonest. The file may be compressed with gzip or bzip2."""
+    """The vectors of these words and of the file's commonest. It may be compressed with gzip or bzip2."""
     wanted = set(map(fold, set(words)))
     found: dict[str, NDArray[np.float32]] = {}
     width = 0

@@ -33,7 +33,7 @@ class Batch(NamedTuple):
 
 
 class Embeddings:
-    """One vector for each of E names and then for each of P patterns. Training carries on from call to call."""
+    """A vector for each of E names, then of P patterns. Training carries on from call to call."""
 
     def __init__(
         self,
@@ -138,7 +138,7 @@ def draw_batch(
 
 @njit(cache=True, inline="always")
 def _sigmoid(x: np.float32) -> np.float32:
-    """σ(x) to within 1e-6, by arithmetic that vectorises: e^t is a short series at t / 32, squared five times."""
+    """σ(x) to within 1e-6, in a way that vectorises: e^t is a series at t / 32, squared five times."""
     one = np.float32(1)
     t = min(max(-x, np.float32(-16)), np.float32(16)) * np.float32(1 / 32)
     series = np.float32(1 / 6) + t * (np.float32(1 / 24) + t * np.float32(1 / 120))

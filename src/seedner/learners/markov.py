@@ -20,7 +20,7 @@ _SMOOTHING = 1e-3
 
 @dataclass(frozen=True)
 class MarkovModel:
-    """C classes over V words. `parents` below is (N,), with -1 for a root."""
+    """C classes over V words. `parents` below is (N,), and negative for a root."""
 
     transitions: Floats
     """(C + 1, C) P(class | parent's class); the last row is for roots."""
@@ -37,7 +37,7 @@ class MarkovModel:
         return found
 
     def expect(self, words: Indices, parents: Indices) -> tuple[Floats, Floats]:
-        """The E step: (N, C) posteriors and (C + 1, C) expected transitions. A negative parent marks a root."""
+        """The E step: (N, C) posteriors and (C + 1, C) expected transitions."""
         below = self.emissions[words]
         posteriors, above = _sum_product(below, parents, self.transitions)
         pairs = (above.T @ below) * self.transitions[:-1]

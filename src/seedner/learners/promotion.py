@@ -28,7 +28,7 @@ def pattern_pmi(counts: sparse.csr_array, pools: Indices, pool_count: int) -> Fl
 
 
 def pmi_features(links: sparse.csr_array, pmi: Floats) -> Floats:
-    """(E, C) the summed PMI of each pool's patterns that match a name, damped: seeds match far more than most."""
+    """(E, C) the summed PMI of each pool's patterns that match a name, damped, as seeds match so many."""
     return np.log1p(links @ pmi)
 
 

@@ -14,7 +14,7 @@ def fit_svm(
     cost: float,
     positive_weight: float,
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """(d, K + 1) weights and (K + 1,) intercepts: each label's margin against all other rows, and 0 for OTHER.
+    """(d, K + 1) weights and (K + 1,) intercepts: each label's margin against the rest; 0 for OTHER.
 
     `labels` is (N,), with -1 for unlabelled rows. A label's rows together cost `positive_weight` times
     what the rest do, since many of the rest are positives that no seed matched. `cost` is C · N.

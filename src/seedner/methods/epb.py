@@ -27,7 +27,7 @@ class EpbOptions(PoolOptions):
 
     vectors: str | None = None
     """A word2vec or GloVe text file. Without one, word vectors come from the encoder."""
-    penalty: float = field(default=1.0, metadata=within(1e-6))
+    penalty: float = field(default=10.0, metadata=within(1e-6))
     """The weight of the promotion classifier's L2 penalty."""
 
 

@@ -1,4 +1,4 @@
-"""What `pu` and `svm` share: Grave's positive and unlabelled examples, and the model that a fit on them gives."""
+"""What `pu` and `svm` share: positive and unlabelled examples, and the model that a fit on them gives."""
 
 from dataclasses import dataclass, field
 
@@ -107,6 +107,6 @@ def _choose_pipeline(named: str | None) -> tuple[str | None, list[str]]:
             f"parsed as English with {named}; for another language, set pipeline to a spaCy pipeline for it"
         ]
     return None, [
-        "no spaCy pipeline is installed, so this used the default method's candidates and no syntax; to have it: "
-        f'pip install "seedner[spacy]" && python -m spacy download {named}'
+        "no spaCy pipeline is installed, so this used the default method's candidates and no syntax; "
+        f'for syntax, run: pip install "seedner[spacy]" && python -m spacy download {named}'
     ]

@@ -75,7 +75,7 @@ class Pools:
         return np.where(self.of_pattern[:, None] == np.arange(len(self)), np.maximum(self.pmi(), 0), 0.0)
 
     def promote_patterns(self) -> None:
-        """Add to each pool the free patterns of highest PMI that neither extend nor shorten one of its own."""
+        """Add to each pool the free patterns of highest PMI that neither extend nor shorten its own."""
         pmi, support = self.pmi(), pool_counts(self.links, self.of_name, len(self))
         free = (self.of_pattern == UNPOOLED)[:, None] & (pmi == pmi.max(axis=1, keepdims=True)) & (pmi > 0)
         for pool in range(len(self)):

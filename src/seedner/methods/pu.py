@@ -19,7 +19,7 @@ class PuOptions(FeatureOptions):
     """The settings of `pu`."""
 
     other_share: float | None = field(default=None, metadata=within(0, 1))
-    """p, the least share of all mentions that OTHER takes. By default, 70% of those that match no label's seed."""
+    """p, OTHER's least share of all mentions. By default, 70% of those that no label's seed matches."""
     ridge: float = field(default=1.5e-3, metadata=within(1e-9))
     """λ, per mention."""
     seed_share: float = field(default=1.0, metadata=within(0, 1))
@@ -62,7 +62,8 @@ def fit(examples: Examples, label_count: int, options: PuOptions) -> Learned:
     learned = examples.learned(solution.weights, solution.intercept, fixed=fixed)
     if options.other_share is None:
         learned.notes.append(
-            f"OTHER's share was held to at least {share:.2f}; set other_share higher for precision, lower for recall"
+            f"OTHER was given at least {share:.0%} of the mentions; "
+            "set other_share higher for precision, or lower for recall"
         )
     if not solution.converged:
         learned.notes.append(

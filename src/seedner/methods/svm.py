@@ -14,9 +14,9 @@ from seedner.methods.task import Learned, Task
 class SvmOptions(FeatureOptions):
     """The settings of `svm`."""
 
-    cost: float = field(default=1.0, metadata=within(1e-9))
+    cost: float = field(default=6.0, metadata=within(1e-9))
     """C for an unlabelled mention, times the number of mentions."""
-    positive_weight: float = field(default=10.0, metadata=within(1e-9))
+    positive_weight: float = field(default=3.0, metadata=within(1e-9))
     """What a label's seed matches cost together, as a multiple of all other mentions."""
 
 

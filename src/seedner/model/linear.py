@@ -61,7 +61,7 @@ class LinearTagger(MentionClassifier):
     names: list[str]
     """The keys of the corpus's names."""
     name_scores: NDArray[np.floating]
-    """(names, K + 1) what their classes score over the whole corpus, which knows them better than one text."""
+    """(names, K + 1) the scores of their classes over the whole corpus, which says more than one text."""
     stems: list[list[str]]
     """The seeds, as `Stems` takes them, if their matches are fixed."""
 
