@@ -30,12 +30,15 @@ class Closeness:
 
         Where those are among the E names, `members` gives their rows, and none is compared with itself.
         """
-        others = np.ones(similarities.shape, bool)
+        self._sums[:, pool] += similarities.sum(axis=1)
+        self._counts[:, pool] += similarities.shape[1]
+        greatest = similarities.max(axis=1, initial=-np.inf)
         if members is not None:
-            others[members, np.arange(len(members))] = False
-        self._sums[:, pool] += similarities.sum(axis=1, where=others)
-        self._counts[:, pool] += others.sum(axis=1)
-        greatest = similarities.max(axis=1, where=others, initial=-np.inf)
+            among = similarities[members]
+            self._sums[members, pool] -= among.diagonal()
+            self._counts[members, pool] -= 1
+            np.fill_diagonal(among, -np.inf)
+            greatest[members] = among.max(axis=1, initial=-np.inf)
         self._maxima[:, pool] = np.maximum(self._maxima[:, pool], greatest)
 
     def features(self) -> Floats:

@@ -20,7 +20,7 @@ from seedner.text.tokens import Indices
 
 @dataclass(frozen=True, kw_only=True)
 class PoolOptions:
-    """The settings of every bootstrapping method. The defaults are the Emboot paper's."""
+    """The settings of every bootstrapping method. The schedule is the Emboot paper's."""
 
     rounds: int = field(default=20, metadata=within(0))
     names_per_round: int = field(default=10, metadata=within(1))
@@ -32,6 +32,9 @@ class PoolOptions:
     """A pattern that matches fewer mentions is ignored."""
     min_pattern_names: int = field(default=2, metadata=within(1))
     """A pattern joins a pool only if it matches this many of the pool's names."""
+    weigh_pmi: bool = True
+    """Rank patterns by PMI times the log of their matches in the pool. Bare PMI favours those that match
+    the pool's names and no others, and so can find nothing new."""
 
 
 class Pools:
@@ -78,6 +81,10 @@ class Pools:
         """Add to each pool the free patterns of highest PMI that neither extend nor shorten its own."""
         pmi, support = self.pmi(), pool_counts(self.links, self.of_name, len(self))
         free = (self.of_pattern == UNPOOLED)[:, None] & (pmi == pmi.max(axis=1, keepdims=True)) & (pmi > 0)
+        if self.options.weigh_pmi:
+            pmi = np.maximum(pmi, 0) * np.log(
+                np.maximum(pool_counts(self.counts, self.of_name, len(self)), 1)
+            )
         for pool in range(len(self)):
             chosen = [self.patterns[row] for row in np.flatnonzero(self.of_pattern == pool)]
             wanted = len(chosen) + self.options.patterns_per_round
