@@ -12,6 +12,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from seedner.errors import InputError
 from seedner.learners.lanes import LANES, add_scaled, dot, padded_rows
 
 Floats = NDArray[np.float32]
@@ -50,7 +51,11 @@ class Embeddings:
         """`pairs` is (n, 2): a name and a pattern that matches it, each counted from zero."""
         self._rng = np.random.default_rng(random_state)
         self._pairs = np.ascontiguousarray(pairs + np.array([0, name_count]), np.int32)
-        self._names, self._negatives, self._batch_size, self._rate = name_count, negatives, batch_size, rate
+        self._names, self._negatives, self._batch_size = name_count, negatives, batch_size
+        # In a small corpus one vector can take most of a batch's weight, and full steps would diverge.
+        busiest = np.bincount(self._pairs[:, 0]).max(initial=0) / max(len(pairs), batch_size)
+        load = (negatives + 1) * max(busiest, min(1, len(pairs) / batch_size) / max(pattern_count, 1))
+        self._rate = float(rate / max(1, load))
         self._padded = padded_rows(name_count + pattern_count, dimensions)
         self.vectors = self._padded[:, :dimensions]
         self.vectors[:] = self._rng.uniform(-1, 1, self.vectors.shape) * np.sqrt(6 / dimensions)
@@ -71,6 +76,8 @@ class Embeddings:
                 self._rate,
                 self._rng.integers(1 << 32, size=len(self._pairs) // self._batch_size + 1),
             )
+        if not np.all(np.abs(self.vectors) < 1e6):
+            raise InputError("the embeddings diverged; lower the setting rate")
 
 
 @njit(cache=True, nogil=True)
@@ -87,7 +94,8 @@ def _epoch(
 ) -> None:
     for start in range(0, len(pairs), batch_size):
         some, key = pairs[start : start + batch_size], keys[start // batch_size]
-        ascend(vectors, draw_batch(some, names, len(vectors), members, bounds, negatives, key), rate)
+        batch = draw_batch(some, names, len(vectors), members, bounds, negatives, key)
+        ascend(vectors, batch, rate * len(some) / batch_size)
 
 
 @njit(cache=True, inline="always")
