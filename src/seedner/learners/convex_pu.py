@@ -12,6 +12,7 @@ of steps grows as ‖X‖ / √λ, so it does not depend on N when λ is proport
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,7 +26,7 @@ UNLABELLED = -1
 INTERCEPT_PENALTY = 0.01
 """The intercept b costs (INTERCEPT_PENALTY · N / 2)‖b‖²: all but free, yet the dual stays separable."""
 
-Matrix = NDArray[np.floating] | sparse.sparray | sparse.spmatrix | LinearOperator
+Matrix: TypeAlias = NDArray[np.floating] | sparse.sparray | sparse.spmatrix | LinearOperator
 
 _STEPS_PER_CHECK = 5
 
@@ -62,7 +63,7 @@ def solve_pu(
     """Label N rows and fit a linear classifier to them, jointly.
 
     Args:
-        features: X, (N, d), dense or sparse, or a list of such blocks side by side. Never copied.
+        features: X, (N, d), dense, sparse or an operator, or a list of such blocks side by side.
         labels: (N,) UNLABELLED, a label below K, or K for a row that is known to be OTHER.
         label_count: K.
         other_share: p. OTHER takes at least pN rows, counting those known to be OTHER.
@@ -147,13 +148,13 @@ class _Design:
 
     def norm(self) -> float:
         """An upper estimate of ‖X‖² / λ, by a short Lanczos run."""
-        basis = [np.random.default_rng(0).normal(size=self._rows)]
+        basis: list[Floats] = [np.random.default_rng(0).standard_normal(self._rows)]
         basis[0] /= np.linalg.norm(basis[0])
         diagonal: list[float] = []
         beside: list[float] = []
         for _ in range(50):
             image = self.fit(basis[-1][:, None])[2][:, 0]
-            diagonal.append(image @ basis[-1])
+            diagonal.append(float(image @ basis[-1]))
             for vector in basis:
                 image -= (image @ vector) * vector
             length = float(np.linalg.norm(image))

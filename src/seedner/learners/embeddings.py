@@ -177,8 +177,8 @@ def ascend(vectors: Floats, batch: Batch, rate: float) -> None:
     for lane in range(0, stride, LANES):
         for column in range(width):
             for row in range(height):
-                at = np.uint64(row * width + column)
-                add_scaled(pull, row * stride + lane, slopes[at], flat, places[at] * stride + lane)
+                pair = np.uint64(row * width + column)
+                add_scaled(pull, row * stride + lane, slopes[pair], flat, places[pair] * stride + lane)
         for row in range(height):
             add_scaled(flat, anchors[row] * stride + lane, np.float32(1), pull, row * stride + lane)
             for at in range(np.uint64(row * width), np.uint64((row + 1) * width)):

@@ -32,8 +32,7 @@ def _address(context: Any, builder: Any, array: Any, offset: Any) -> Any:
     return builder.bitcast(builder.gep(data, [offset]), _VECTOR.as_pointer())
 
 
-@intrinsic
-def dot(typing: Any, a: Any, i: Any, b: Any, j: Any) -> Any:
+def _dot(typing: Any, a: Any, i: Any, b: Any, j: Any) -> Any:
     """`a[i : i + 16] @ b[j : j + 16]`"""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -45,8 +44,7 @@ def dot(typing: Any, a: Any, i: Any, b: Any, j: Any) -> Any:
     return types.float32(_FLOATS, types.int64, _FLOATS, types.int64), build
 
 
-@intrinsic
-def add_scaled(typing: Any, a: Any, i: Any, scale: Any, b: Any, j: Any) -> Any:
+def _add_scaled(typing: Any, a: Any, i: Any, scale: Any, b: Any, j: Any) -> Any:
     """`a[i : i + 16] += scale * b[j : j + 16]`"""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -60,3 +58,8 @@ def add_scaled(typing: Any, a: Any, i: Any, scale: Any, b: Any, j: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(_FLOATS, types.int64, types.float32, _FLOATS, types.int64), build
+
+
+# Numba supplies the first argument, so these are called without it.
+dot: Any = intrinsic(_dot)
+add_scaled: Any = intrinsic(_add_scaled)

@@ -1,6 +1,7 @@
 """What `pu` and `svm` share: positive and unlabelled examples, and the model that a fit on them gives."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -101,7 +102,8 @@ class Examples:
 
 def _choose_pipeline(named: str | None) -> tuple[str | None, list[str]]:
     if named != _ENGLISH:
-        return named, []
+        # A folder is remembered by its full path, so that the model tags from anywhere.
+        return str(Path(named).resolve()) if named and Path(named).is_dir() else named, []
     if is_installed(named):
         return named, [
             f"parsed as English with {named}; for another language, set pipeline to a spaCy pipeline for it"

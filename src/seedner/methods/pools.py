@@ -117,7 +117,7 @@ class Pools:
             pattern, pool = self.patterns[rows[at]], self.of_pattern[rows[at]]
             mentions = matched.indices[matched.indptr[at] : matched.indptr[at + 1]]
             shown = mentions[np.argmax(self.of_name[self.names.of_mention[mentions]] == pool)]
-            around = self.names.mentions[[shown]] + [-len(pattern.left), len(pattern.right)]
+            around = self.names.mentions[[shown]] + np.array([-len(pattern.left), len(pattern.right)])
             example = " ".join(self.task.corpus.spell(around)[0].split())
             weight = round(float(own[at]), WEIGHT_DIGITS)
             rules.append(Rule(pattern, self.labels[pool], weight, len(mentions), example))

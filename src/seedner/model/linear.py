@@ -113,5 +113,6 @@ def from_state(state: TaggerState) -> LinearTagger:
     models = [
         MarkovModel(arrays[f"transitions.{n}"], arrays[f"emissions.{n}"]) for n in range(config["models"])
     ]
-    parts = {name: config[name] for name in _CONFIG} | {name: arrays[name] for name in _ARRAYS}
+    parts: dict[str, Any] = {name: config[name] for name in _CONFIG}
+    parts.update((name, arrays[name]) for name in _ARRAYS)
     return LinearTagger(classes=WordClasses(config["words"], models), **parts)
