@@ -148,8 +148,8 @@ class _Design:
 
     def norm(self) -> float:
         """An upper estimate of ‖X‖² / λ, by a short Lanczos run."""
-        basis: list[Floats] = [np.random.default_rng(0).standard_normal(self._rows)]
-        basis[0] /= np.linalg.norm(basis[0])
+        start = np.random.default_rng(0).standard_normal((self._rows,))
+        basis: list[Floats] = [np.asarray(start / np.linalg.norm(start))]
         diagonal: list[float] = []
         beside: list[float] = []
         for _ in range(50):

@@ -65,7 +65,11 @@ class Emboot(Epb):
         return np.hstack([super().features(), custom.features()])
 
     def rule_weights(self) -> Floats:
-        return self._weigh(self.pattern_vectors, self.name_vectors)
+        # Negative sampling sends all names one way and all patterns the other, whatever their labels.
+        patterns, names = self.pattern_vectors, self.name_vectors
+        return self._weigh(
+            patterns - patterns.sum(axis=0) / max(1, len(patterns)), names - names.mean(axis=0)
+        )
 
     def learned(self) -> Learned:
         keys = [*self.pools.names.spellings, *map(str, self.pools.patterns)]
