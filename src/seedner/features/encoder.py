@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from seedner.features.pretrained import Checkpoint, fetch
 from seedner.features.windows import cut_windows
 from seedner.progress import Progress, silent
+from seedner.text.ranges import members
 from seedner.text.tokens import Corpus, Indices
 
 ENGLISH = "sentence-transformers/all-mpnet-base-v2"
-_LAYERS = {ENGLISH: 4}
+MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
+_LAYERS = {ENGLISH: 4, MULTILINGUAL: 8}
 """Layers run over text. Any other encoder runs two thirds of its own: the middle ones know names best."""
 
 _BATCH_PIECES = 2048
@@ -48,7 +50,7 @@ class Encoder:
             inputs = [tuple(windows.pieces[a:b].tolist()) for a, b in pairwise(windows.bounds)]
             for number, states in self._run(self._lower_layers, inputs):
                 pieces[windows.bounds[number] : windows.bounds[number + 1]] = states[1:-1]
-            vectors[sentences[low] : sentences[high]] = average_ranges(pieces, windows.of_token).numpy()
+            vectors[sentences[low] : sentences[high]] = average_ranges(pieces.numpy(), windows.of_token)
             progress("Reading the text", int(sentences[high]), len(corpus))
         return vectors
 
@@ -113,12 +115,13 @@ def fast_dtype() -> torch.dtype:
     return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
-def average_ranges(rows: torch.Tensor, ranges: Indices) -> torch.Tensor:
+def average_ranges(rows: NDArray[np.float32], ranges: Indices) -> NDArray[np.float32]:
     """(M, d) the mean of (N, d) rows over each of (M, 2) ranges; zeros for an empty one."""
     sizes = ranges[:, 1] - ranges[:, 0]
-    offsets = np.cumsum(sizes) - sizes
-    members = np.arange(sizes.sum()) + np.repeat(ranges[:, 0] - offsets, sizes)
-    return torch.nn.functional.embedding_bag(torch.from_numpy(members), rows, torch.from_numpy(offsets))
+    offsets = torch.from_numpy(np.cumsum(sizes) - sizes)
+    return torch.nn.functional.embedding_bag(
+        torch.from_numpy(members(ranges)), torch.from_numpy(rows), offsets
+    ).numpy()
 
 
 def _groups(corpus: Corpus) -> list[int]:

@@ -51,7 +51,9 @@ class Checkpoint:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
-            return kind.from_pretrained(self.folder, local_files_only=True, trust_remote_code=False, **options)
+            return kind.from_pretrained(
+                self.folder, local_files_only=True, trust_remote_code=False, **options
+            )
         except Exception as error:
             raise EncoderError(f"the encoder {self.name!r} cannot be opened: {_cause(error)}") from error
         finally:

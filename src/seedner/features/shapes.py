@@ -45,3 +45,8 @@ def _shape(word: str) -> list[bool]:
         len(word) == 1,
         len(word) <= 4,
     ]
+
+
+def capitalised(shapes: NDArray[np.float16]) -> NDArray[np.bool_]:
+    """(N,) whether each token has a capital, from `token_shapes`."""
+    return np.asarray(shapes[:, TITLE : MIXED + 1].any(1))

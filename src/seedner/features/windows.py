@@ -30,7 +30,9 @@ def cut_windows(corpus: Corpus, sentence_bounds: Indices, tokenizer: Any) -> Win
     """Windows for consecutive sentences, given by their (S + 1,) bounds and a `tokenizers.Tokenizer`."""
     sentences = np.column_stack([sentence_bounds[:-1], sentence_bounds[1:]])
     places = corpus.locate(sentences)
-    encodings = tokenizer.encode_batch([f" {text}" for text in corpus.spell(sentences)], add_special_tokens=False)
+    encodings = tokenizer.encode_batch(
+        [f" {text}" for text in corpus.spell(sentences)], add_special_tokens=False
+    )
     sizes = np.array([len(encoding) for encoding in encodings])
 
     # Lay the sentences end to end, so that one search aligns all tokens with their pieces.

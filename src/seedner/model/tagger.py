@@ -20,6 +20,18 @@ class Tagging:
     scores: NDArray[np.floating]
     """(M,) between 0 and 1."""
 
+    @classmethod
+    def empty(cls) -> "Tagging":
+        return cls(np.zeros((0, 2), np.int64), np.zeros(0, np.int64), np.zeros(0))
+
+    def __getitem__(self, rows: Indices | NDArray[np.bool_]) -> "Tagging":
+        return Tagging(self.mentions[rows], self.labels[rows], self.scores[rows])
+
+    def __add__(self, other: "Tagging") -> "Tagging":
+        return Tagging(
+            *(np.concatenate(pair) for pair in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
+
 
 @dataclass(frozen=True)
 class TaggerState:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seedner.records import Document
 from seedner.text.matching import name_key
@@ -28,14 +29,18 @@ class Names:
         return len(self.spellings)
 
 
-def group_names(corpus: Corpus, mentions: Indices) -> Names:
-    """Group (M, 2) mentions by `name_key`. Names are numbered by their commonest spelling's frequency."""
-    texts = [" ".join(text.split()) for text in corpus.spell(mentions)]
-    numbers: dict[str, int] = {}
-    of_text: dict[str, int] = {}
+def group_names(corpus: Corpus, mentions: Indices, apart: NDArray[np.bool_] | None = None) -> Names:
+    """Group (M, 2) mentions by `name_key`, with those that (M,) `apart` marks kept from the rest.
+
+    Names are numbered by the frequency of their commonest spelling.
+    """
+    marks = [False] * len(mentions) if apart is None else apart.tolist()
+    texts = [(" ".join(text.split()), mark) for text, mark in zip(corpus.spell(mentions), marks, strict=True)]
+    numbers: dict[tuple[str, bool], int] = {}
+    of_text: dict[tuple[str, bool], int] = {}
     spellings: list[str] = []
-    for text, _ in Counter(texts).most_common():
-        of_text[text] = numbers.setdefault(name_key(text), len(numbers))
+    for (text, mark), _ in Counter(texts).most_common():
+        of_text[text, mark] = numbers.setdefault((name_key(text), mark), len(numbers))
         if len(numbers) > len(spellings):
             spellings.append(text)
     of_mention = np.array([of_text[text] for text in texts], np.int64)

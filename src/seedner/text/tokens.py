@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 Indices = NDArray[np.int64]
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
-_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]"
+_LETTER = rf"[[\p{{L}}\p{{Nd}}\p{{Nl}}\p{{M}}₀-₉]--[{_UNSPACED}]]"
 # A word runs on over soft hyphens and joiners. Any other visible character, and each character of a
-# script without spaces, is a token of its own, so that a name may start or end at any of them.
+# script without spaces, is a token of its own, so that a name may start or end at any of them. So is a
+# superscript digit, which is mostly a footnote's mark.
 TOKEN = regex.compile(
     rf"({_LETTER}+(?:[\u00ad\u200c\u200d\u2060]+{_LETTER}+)*|[^\s\p{{Cc}}\p{{Cf}}]\p{{M}}*)", regex.V1
 )
@@ -51,6 +52,17 @@ class Corpus:
                 opens[stop + 1] = True
         return np.append(np.flatnonzero(opens), len(self))
 
+    @cached_property
+    def word_numbers(self) -> Indices:
+        """(N,) equal where tokens are equal but for case."""
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(word.lower(), len(numbers)) for word in self.words], np.int64)
+
+    @cached_property
+    def document_numbers(self) -> Indices:
+        """(N,) each token's document."""
+        return np.repeat(np.arange(len(self.texts)), np.diff(self.document_bounds))
+
     def _ends_sentence(self, stop: int) -> bool:
         before, after = self.words[stop - 1], self.words[stop + 1]
         abbreviation = self.gaps[stop] == TOUCHING and len(before) <= 4 and before.istitle()
@@ -58,7 +70,7 @@ class Corpus:
 
     def locate(self, mentions: Indices) -> Indices:
         """(M, 2) mentions to (M, 3) rows of document, start offset and end offset."""
-        documents = np.searchsorted(self.document_bounds, mentions[:, 0], side="right") - 1
+        documents = self.document_numbers[mentions[:, 0]]
         return np.column_stack([documents, self.starts[mentions[:, 0]], self.ends[mentions[:, 1] - 1]])
 
     def spell(self, mentions: Indices) -> list[str]:

@@ -1,0 +1,74 @@
+"""Every span that might be a name, and how well its edges fit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from seedner.features.boundaries import NEVER
+from seedner.features.description import Description
+from seedner.features.shapes import LOWER, SYMBOL
+from seedner.text.ranges import totals
+from seedner.text.tokens import Indices
+
+_MOST_TOKENS = 24
+_SOFTNESS = 1.5
+"""Divides the log odds of links: the boundary model is too sure of itself outside its own data."""
+_LEAST_CHANCE = 0.03
+_COLLOCATION = 8.0
+"""The log odds that two words gain by never occurring apart."""
+
+
+@dataclass(frozen=True)
+class Spans:
+    """M distinct spans, sorted, which may overlap."""
+
+    mentions: Indices
+    """(M, 2) token ranges."""
+    opens: NDArray[np.floating]
+    """(M,) the chance that the span holds together and starts where a name would."""
+    closes: NDArray[np.floating]
+    """(M,) the chance that no name runs on past its end."""
+
+
+def collocation_bonus(description: Description) -> NDArray[np.floating]:
+    """(N,) log odds to add to links: a field's lower-case terms show as words that keep together."""
+    words = description.corpus.word_numbers
+    before = np.roll(words, 1)
+    _, pairs, together = np.unique(before * len(words) + words, return_inverse=True, return_counts=True)
+    alone = np.bincount(words)
+    closeness = np.sqrt((together[pairs] - 1) / np.sqrt(alone[words] * alone[before]))
+    nominal = description.boundaries.parts[:, :2].sum(1)
+    tokens = description.tokens
+    return _COLLOCATION * closeness * nominal * np.roll(nominal, 1) * tokens.extras[:, LOWER] * tokens.joined
+
+
+def propose_spans(description: Description, links: NDArray[np.floating], sure: Indices) -> Spans:
+    """Runs of linked tokens that end in a noun or look like a name, and the (S, 2) `sure` ones."""
+    boundaries, count = description.boundaries, len(links)
+    chances = expit(np.append(links, NEVER) / _SOFTNESS)
+    symbol = description.tokens.extras[:, SYMBOL] > 0
+
+    found = []
+    first = np.flatnonzero(~symbol)
+    weakest = np.full(len(first), 1.01)
+    for size in range(1, _MOST_TOKENS + 1):
+        going = (weakest - chances[first] > _LEAST_CHANCE) & (first + size <= count)
+        first, weakest = first[going], weakest[going]
+        found.append(np.column_stack([first, first + size]))
+        weakest = np.minimum(weakest, chances[first + size])
+    spans = np.concatenate(found)
+
+    heads = spans[:, 1] - 1
+    nominal = boundaries.parts[heads, 0] + boundaries.parts[heads, 1] / 2
+    named = totals(boundaries.named, spans) / (spans[:, 1] - spans[:, 0])
+    lettered = (
+        totals(np.array([not word.isdigit() for word in description.corpus.words]) & ~symbol, spans) > 0
+    )
+    keep = (np.maximum(nominal, named) > 0.3) & lettered & ~(symbol[heads] & (chances[heads + 1] > 0.5))
+
+    mentions = np.unique(np.concatenate([sure, spans[keep]]), axis=0)
+    inner = np.minimum.reduceat(chances, (mentions + np.array([1, 0])).ravel())[::2]
+    holds = np.where(mentions[:, 1] - mentions[:, 0] > 1, inner, 1)
+    return Spans(mentions, np.maximum(holds - chances[mentions[:, 0]], 0.01), 1 - chances[mentions[:, 1]])

@@ -1,0 +1,59 @@
+"""How near each name lies to a few examples, judged by whole clusters of names rather than one by one.
+
+Names of one kind form clusters, so a threshold on a cluster's likeness falls in the gaps between kinds.
+Averaging over several clusterings takes the luck out of any one.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from seedner.learners.linear import Floats, unit_rows
+
+Indices = NDArray[np.int64]
+
+_GRAINS = (0.3, 0.45, 0.6, 0.8, 1.1, 1.5)
+"""The number of clusters in each clustering, over the root of the number of names."""
+_STEPS = 10
+_POWER = 3
+"""Of the mean over examples. Above 1, a cluster may resemble a few of them and not the rest."""
+
+
+@dataclass(frozen=True)
+class Neighbourhoods:
+    """Several clusterings of N names."""
+
+    centres: Floats
+    """(C, d) unit vectors of all their clusters."""
+    clusters: Indices
+    """(N, clusterings) each name's rows in `centres`."""
+
+    def affinity(self, vectors: Floats, labels: Indices, label_count: int) -> Floats:
+        """(N, K) likeness to the names that have each label: about 1 for those names, and 0 for no likeness."""
+        affinity = np.zeros((len(vectors), label_count), np.float32)
+        for label in np.intersect1d(labels, np.arange(label_count)):
+            examples = labels == label
+            likeness = ((self.centres @ vectors[examples].T).clip(0) ** _POWER).mean(1) ** (1 / _POWER)
+            of_names = likeness[self.clusters].mean(1)
+            affinity[:, label] = of_names / max(of_names[examples].mean(), 1e-6)
+        return affinity
+
+
+def find_neighbourhoods(vectors: Floats, weights: Floats, random_state: int) -> Neighbourhoods:
+    """Cluster (N, d) unit vectors by spherical k-means. Names of weight 0 only join clusters."""
+    generator = np.random.default_rng(random_state)
+    rows, shares = vectors[weights > 0], weights[weights > 0]
+    chances = shares.astype(np.float64) / shares.sum(dtype=np.float64)
+    all_centres, clusters = [], []
+    for grain in _GRAINS:
+        count = min(len(rows), max(4, int(grain * np.sqrt(len(rows)))))
+        centres = rows[generator.choice(len(rows), count, replace=False, p=chances)]
+        for _ in range(_STEPS):
+            nearest = (rows @ centres.T).argmax(1)
+            membership = sparse.csr_array((shares, (nearest, np.arange(len(rows)))), shape=(count, len(rows)))
+            centres = unit_rows(membership @ rows)
+        clusters.append((vectors @ centres.T).argmax(1) + sum(map(len, all_centres)))
+        all_centres.append(centres)
+    return Neighbourhoods(np.concatenate(all_centres), np.column_stack(clusters))

@@ -1,0 +1,65 @@
+"""Step 2: which of the corpus's names the seeds stand for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from seedner.methods.auto.evidence import Evidence
+from seedner.records import OTHER, Seed
+from seedner.text.legal import without_legal_suffix
+from seedner.text.matching import Matcher, name_key
+from seedner.text.tokens import Indices
+
+_DOMINANT = 0.8
+"""A label is one of proper names, or of common nouns, if this share of its seeds occur as such."""
+
+
+@dataclass(frozen=True)
+class Examples:
+    """The seeds among K names."""
+
+    labels: Indices
+    """(K,) a label's number, the number of labels for OTHER, or -1 for a name that is no seed."""
+    homonyms: dict[str, int]
+    """The key and label of each seed that the corpus also uses in another case, as "turkey" for "Turkey"."""
+    proper_labels: list[int]
+    """The labels whose seeds are proper names."""
+
+
+def find_examples(evidence: Evidence, seeds: Sequence[Seed], labels: Sequence[str]) -> Examples:
+    """A seed also stands for its name without a legal form, where the corpus writes that as a name."""
+    numbers = {label: number for number, label in enumerate([*labels, OTHER])}
+    spellings, proper = evidence.names.spellings, evidence.proper
+    found = _look_up([(seed.name, numbers[seed.label]) for seed in seeds], spellings)
+    stems = [(without_legal_suffix(seed.name), numbers[seed.label]) for seed in seeds]
+    stems = [stem for stem, seed in zip(stems, seeds, strict=True) if stem[0] != seed.name]
+    if stems:
+        found = np.where((found == -1) & proper, _look_up(stems, spellings), found)
+    found = found.clip(min=-1)
+
+    homonyms: dict[str, int] = {}
+    proper_labels = []
+    for label in np.intersect1d(found, np.arange(len(labels))).tolist():
+        rows = np.flatnonzero(found == label)
+        keys = [name_key(spellings[row]) for row in rows]
+        _, of_row = np.unique(keys, return_inverse=True)
+        counts = evidence.names.counts[rows]
+        mostly_proper = np.bincount(of_row, counts * proper[rows]) > np.bincount(of_row, counts) / 2
+        if mostly_proper.mean() >= _DOMINANT:
+            proper_labels.append(label)
+            odd = ~proper[rows] & np.array([spellings[row].islower() for row in rows])
+        else:
+            odd = proper[rows] & (mostly_proper.mean() <= 1 - _DOMINANT) & ~mostly_proper[of_row]
+        found[rows[odd]] = -1
+        homonyms |= {key: label for key, is_odd in zip(keys, odd, strict=True) if is_odd}
+    return Examples(found, homonyms, proper_labels)
+
+
+def _look_up(listed: Sequence[tuple[str, int]], spellings: Sequence[str]) -> Indices:
+    """(K,) the listed label of each spelling: -1 if it is not listed, and -2 if it has two."""
+    matcher = Matcher(name for name, _ in listed)
+    labels: dict[int | None, int] = {None: -1}
+    for first, (_, label) in zip(matcher.firsts, listed, strict=True):
+        labels[first] = label if labels.get(first, label) == label else -2
+    return np.array([labels[matcher.lookup(spelling)] for spelling in spellings], np.int64)

@@ -1,0 +1,76 @@
+"""Step 5: the names worth listing, best first."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+
+from seedner.methods.auto.evidence import Evidence
+from seedner.methods.auto.labelling import Labelling
+from seedner.model.lexicon import Entry
+from seedner.model.tagger import Tagging
+from seedner.text.legal import without_legal_suffix
+from seedner.text.matching import Matcher, name_key
+from seedner.text.ranges import rows_of
+from seedner.text.tokens import Corpus, Indices
+
+_LEAST_AGREEMENT = 0.5
+
+
+def list_names(
+    evidence: Evidence, labelling: Labelling, tagged: Tagging, labels: Sequence[str]
+) -> list[Entry]:
+    """A name is listed if its own scores and the tagger's reading of most of its mentions agree."""
+    names, spans = evidence.names, evidence.spans
+    best = labelling.of_names.argmax(1)
+    rows = rows_of(tagged.mentions, spans.mentions)
+    agrees = (rows >= 0) & (tagged.labels == best[names.of_mention[rows]])
+    found, rows = names.of_mention[rows[agrees]], rows[agrees]
+    times = np.bincount(found, minlength=len(names))
+    fits = spans.opens * spans.closes
+    # Mentions that the tagger left out count against a name as far as they looked whole.
+    missed = np.bincount(names.of_mention, fits) - np.bincount(found, fits[rows], len(names))
+    agreement = np.bincount(found, tagged.scores[agrees], len(names)) / np.maximum(times + missed, 1)
+    edges = np.bincount(found, fits[rows], len(names)) / np.maximum(times, 1)
+
+    ranked = np.sort(labelling.of_names, axis=1)
+    scores = (
+        expit(3 * (ranked[:, -1] - ranked[:, -2]) + 0.5 * np.log(np.maximum(times, 1)) + 2 * edges - 1.5)
+        * agreement
+    )
+    listed = np.flatnonzero((best < len(labels)) & (agreement > _LEAST_AGREEMENT))
+    entries: dict[str, Entry] = {}
+    for row in listed[np.argsort(-scores[listed], kind="stable")]:
+        name = names.spellings[row]
+        entries.setdefault(
+            name_key(name), Entry(name, labels[best[row]], float(scores[row]), int(times[row]))
+        )
+    return list(entries.values())
+
+
+def count_mentions(
+    entries: Sequence[Entry], seeds: Sequence[str], corpus: Corpus, given: Indices | None
+) -> list[Entry]:
+    """With each name's matches in the whole corpus, those inside a longer name aside."""
+    matcher = Matcher([*(entry.name for entry in entries), *seeds])
+    if given is None:
+        rows = matcher.find(corpus)[1]
+    else:
+        rows = np.array(
+            [row for row in map(matcher.lookup, corpus.spell(given)) if row is not None], np.int64
+        )
+    counts = np.bincount(rows, minlength=len(entries))
+    return [
+        Entry(entry.name, entry.label, entry.score, max(int(count), entry.count))
+        for entry, count in zip(entries, counts, strict=False)
+    ]
+
+
+def short_forms(evidence: Evidence, names: Sequence[str]) -> dict[str, str]:
+    """Each abbreviation's commonest definition, and each name that another repeats with a legal form."""
+    spellings = evidence.names.spellings
+    pairs, counts = np.unique(evidence.definitions, axis=0, return_counts=True)
+    forms = {stem: name for name in reversed(names) if (stem := without_legal_suffix(name)) != name}
+    return forms | {
+        spellings[short]: spellings[full] for short, full in pairs[np.argsort(counts, kind="stable")]
+    }

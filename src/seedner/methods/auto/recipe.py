@@ -1,0 +1,65 @@
+"""The default method, step by step."""
+
+import numpy as np
+
+from seedner.errors import InputError
+from seedner.features.boundaries import language_of
+from seedner.features.description import Describer
+from seedner.methods.auto.evidence import Evidence, gather_evidence
+from seedner.methods.auto.examples import find_examples
+from seedner.methods.auto.labelling import label_names
+from seedner.methods.auto.listing import count_mentions, list_names, short_forms
+from seedner.methods.auto.settings import AutoSettings
+from seedner.methods.auto.teaching import mark_corpus, train_tagger
+from seedner.methods.options import parse_options
+from seedner.methods.task import Learned, Task
+from seedner.model.neural import NeuralTagger
+from seedner.model.tagger import Tagging
+from seedner.text.sampling import sample_sentences
+from seedner.text.tokens import Indices
+
+
+def learn(task: Task) -> Learned:
+    settings = parse_options(AutoSettings, task.settings.options)
+    describer = Describer.for_language(language_of(task.corpus), task.settings.encoder)
+    wanted = task.seed_mentions if task.given is None else task.given
+    sample = sample_sentences(task.corpus, wanted, settings.most_tokens)
+    given = None if task.given is None else sample.keep(task.given)[1]
+
+    description = describer.describe(sample.corpus, task.progress)
+    task.progress("Comparing names", 0, 1)
+    evidence = gather_evidence(
+        description, sample.keep(task.seed_mentions)[1], given, settings, task.settings.random_state
+    )
+    task.progress("Comparing names", 1, 1)
+    return learn_from(evidence, describer, given, task, settings)
+
+
+def learn_from(
+    evidence: Evidence, describer: Describer, given: Indices | None, task: Task, settings: AutoSettings
+) -> Learned:
+    """Everything that depends on the labels. The encoder is not run."""
+    label_count = len(task.labels)
+    examples = find_examples(evidence, task.seeds, task.labels)
+    if not np.isin(examples.labels, np.arange(label_count)).any():
+        raise InputError(
+            "no seed occurs as a name in the corpus; add seeds or documents, or use --method match"
+        )
+    labelling = label_names(evidence, examples.labels, label_count, settings)
+    marks = mark_corpus(evidence, labelling, examples.labels)
+    network = train_tagger(evidence, marks, label_count, task.settings.random_state, task.progress)
+    tagger = NeuralTagger(describer, network, examples.homonyms, examples.proper_labels)
+
+    if given is None:
+        tagged = tagger.read(evidence.description, Tagging.empty())
+    else:
+        tagged = tagger.judge(
+            evidence.description, Tagging(given, np.zeros(len(given), np.int64), np.zeros(len(given)))
+        )
+    seeds = [seed.name for seed in task.seeds]
+    names = count_mentions(
+        list_names(evidence, labelling, tagged, task.labels), seeds, task.corpus, task.given
+    )
+    return Learned(
+        names, tagger, short_forms=short_forms(evidence, [*(entry.name for entry in names), *seeds])
+    )
