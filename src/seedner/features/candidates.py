@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from seedner.features.boundaries import language_of
 from seedner.features.description import Describer
 from seedner.progress import Progress, silent
 from seedner.text.ranges import runs, totals
@@ -12,6 +13,6 @@ def find_candidates(corpus: Corpus, progress: Progress = silent) -> Indices:
     """(M, 2) mentions that look like names, in text order."""
     if not len(corpus):
         return np.zeros((0, 2), np.int64)
-    boundaries = Describer.for_language("english").describe(corpus, progress).boundaries
+    boundaries = Describer.for_language(language_of(corpus)).describe(corpus, progress).boundaries
     units = runs(boundaries.links >= 0.4)
     return units[totals(boundaries.named - 0.5, units) > 0]

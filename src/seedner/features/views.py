@@ -1,4 +1,4 @@
-"""Several views of each name, joined into one vector: the whole name, its head word, its neighbours, its shape."""
+"""Several views of each name, joined into one vector: the whole name, its head word and its shape."""
 
 from collections.abc import Iterator
 

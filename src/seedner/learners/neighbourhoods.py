@@ -31,7 +31,7 @@ class Neighbourhoods:
     """(N, clusterings) each name's rows in `centres`."""
 
     def affinity(self, vectors: Floats, labels: Indices, label_count: int) -> Floats:
-        """(N, K) likeness to the names that have each label: about 1 for those names, and 0 for no likeness."""
+        """(N, K) likeness to the names that have each label: about 1 for those names, 0 for none."""
         affinity = np.zeros((len(vectors), label_count), np.float32)
         for label in np.intersect1d(labels, np.arange(label_count)):
             examples = labels == label

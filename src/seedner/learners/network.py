@@ -93,13 +93,13 @@ def train_network(
     interest: NDArray[np.floating] | None = None,
     on_step: Callable[[int], None] = lambda step: None,
 ) -> TokenNetwork:
-    """Minimise `loss(logits, rows)` on runs of tokens, drawn around tokens in proportion to (N,) `interest`."""
+    """Minimise `loss(logits, rows)` on runs of tokens, drawn in proportion to (N,) `interest`."""
     generator = np.random.default_rng(random_state)
     count = len(tokens.joined)
     chances = None if interest is None else interest / interest.sum()
     centres = generator.choice(count, (steps, _RUNS_PER_STEP), p=chances)
     starts = centres - generator.integers(_RUN, size=centres.shape)
-    with _own_randomness(random_state):
+    with _own_randomness(random_state), _one_thread():
         network = TokenNetwork(tokens.vectors.shape[1], tokens.extras.shape[1], outputs)
         sample = torch.from_numpy(tokens.vectors[:: max(1, count // 20_000)]).float()
         network.centre, network.spread = sample.mean(0), sample.std(0, correction=0) + 0.01
@@ -121,3 +121,14 @@ def _own_randomness(random_state: int) -> Iterator[None]:
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(random_state)
         yield
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Steps this small gain little from threads, which wait on each other for ages on a busy machine."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
