@@ -74,6 +74,9 @@ def learn(
         learned.rules,
         _short_forms(learned.short_forms, entries),
         None if embeddings is None else lambda: embeddings,
+        learned.fast,
+        learned.rounds,
+        learned.doubted,
     )
 
 

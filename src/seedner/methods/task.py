@@ -50,3 +50,9 @@ class Learned:
     """Each abbreviation or short form, and the full name that it stands for."""
     embeddings: tuple[list[str], NDArray[np.floating]] | None = None
     """E names or patterns and their (E, dimensions) vectors, kept for export."""
+    fast: Tagger | None = None
+    """A tagger that needs no encoder."""
+    rounds: dict[str, int] = field(default_factory=dict)
+    """The round in which each learned name joined its pool. Names that joined none are absent."""
+    doubted: dict[str, str] = field(default_factory=dict)
+    """Each seed that is unlike the others of its label, and the label that it looks like, or OTHER."""

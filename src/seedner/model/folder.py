@@ -16,7 +16,8 @@ from seedner.formats.json_values import dumps
 FORMAT, FORMAT_VERSION = "seedner-model", 1
 MANIFEST, LEXICON, RULES = "manifest.json", "lexicon.csv", "rules.txt"
 LEARNED, WEIGHTS, EMBEDDINGS = "learned.json", "weights.safetensors", "embeddings.safetensors"
-OWN_FILES = (MANIFEST, LEXICON, RULES, LEARNED, WEIGHTS, EMBEDDINGS)
+FAST = "fast.safetensors"
+OWN_FILES = (MANIFEST, LEXICON, RULES, LEARNED, WEIGHTS, EMBEDDINGS, FAST)
 
 
 class Folder:

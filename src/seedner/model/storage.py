@@ -18,7 +18,7 @@ from seedner.formats.json_values import dumps
 from seedner.formats.source import Source
 from seedner.formats.tables import to_csv
 from seedner.formats.target import encode
-from seedner.model.folder import EMBEDDINGS, LEARNED, LEXICON, RULES, WEIGHTS, Folder, write_folder
+from seedner.model.folder import EMBEDDINGS, FAST, LEARNED, LEXICON, RULES, WEIGHTS, Folder, write_folder
 from seedner.model.lexicon import Entry
 from seedner.model.lexicon_sheet import lexicon_rows, read_lexicon
 from seedner.model.tagger import Tagger, TaggerState, Tagging
@@ -28,8 +28,10 @@ from seedner.text.tokens import Corpus
 if TYPE_CHECKING:
     from seedner.model.rules import Rule
 
-TAGGER_KINDS = ("bootstrap", "linear", "neural", "rules")
+TAGGER_KINDS = ("bootstrap", "fast", "linear", "neural", "rules")
 """The modules of this package that a manifest may name."""
+
+_TAGGER_FILES = {"tagger": WEIGHTS, "fast": FAST}
 
 Embeddings = tuple[list[str], NDArray[np.floating]]
 _MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError, SafetensorError)
@@ -75,6 +77,12 @@ class Parts:
     """Each abbreviation or short form in the lexicon, and the full name that it stands for."""
     embeddings: Callable[[], Embeddings] | None = field(default=None, repr=False, compare=False)
     """Gives names or patterns and their vectors, if the method learned any. Tagging never reads them."""
+    fast: Tagger | StoredTagger | None = field(default=None, repr=False)
+    """A tagger that needs no encoder."""
+    rounds: Mapping[str, int] = field(default_factory=dict, repr=False)
+    """The round in which each learned name joined its pool. Names that joined none are absent."""
+    doubted: Mapping[str, str] = field(default_factory=dict)
+    """Each seed that is unlike the others of its label, and the label that it looks like, or OTHER."""
 
 
 def write_parts(parts: Parts, path: Path) -> list[Path]:
@@ -85,13 +93,14 @@ def write_parts(parts: Parts, path: Path) -> list[Path]:
             learned.setdefault(entry.label, []).append(entry.name)
     files = {
         LEXICON: to_csv(lexicon_rows(parts.lexicon, parts.short_forms)),
-        LEARNED: dumps(learned).encode(),
+        LEARNED: dumps({"names": learned, "rounds": parts.rounds}).encode(),
     }
-    tagger = None
-    if parts.tagger is not None:
-        state = parts.tagger.state()
-        tagger = {"kind": parts.tagger.kind, "config": state.config}
-        files[WEIGHTS] = _pack(state.arrays)
+    taggers: dict[str, Any] = dict.fromkeys(_TAGGER_FILES)
+    for role, name in _TAGGER_FILES.items():
+        if (tagger := getattr(parts, role)) is not None:
+            state = tagger.state()
+            taggers[role] = {"kind": tagger.kind, "config": state.config}
+            files[name] = _pack(state.arrays)
     if parts.rules:
         files[RULES] = encode(import_module("seedner.model.rules").format_rules(parts.rules))
     if parts.embeddings is not None:
@@ -100,8 +109,8 @@ def write_parts(parts: Parts, path: Path) -> list[Path]:
             {"names": np.frombuffer(dumps(names).encode(), np.uint8), "vectors": vectors}
         )
     settings = asdict(parts.settings) | {"options": dict(sorted(parts.settings.options.items()))}
-    manifest = {"labels": parts.labels, "settings": settings, "notes": parts.notes, "tagger": tagger}
-    return write_folder(path, manifest, files)
+    manifest = {"labels": parts.labels, "settings": settings, "notes": parts.notes, "doubted": parts.doubted}
+    return write_folder(path, manifest | taggers, files)
 
 
 def _pack(arrays: Mapping[str, NDArray[Any]]) -> bytes:
@@ -116,8 +125,10 @@ def read_parts(path: Path) -> Parts:
     try:
         labels, notes = _strings(manifest["labels"]), _strings(manifest["notes"])
         settings = Settings(**manifest["settings"])
-        learned = {label: set(names) for label, names in json.loads(folder.read(LEARNED)).items()}
-        tagger = None if manifest["tagger"] is None else _tagger(manifest["tagger"], folder)
+        history = json.loads(folder.read(LEARNED))
+        learned = {label: set(names) for label, names in history["names"].items()}
+        rounds, doubted = dict(history["rounds"]), dict(manifest["doubted"])
+        tagger, fast = (_tagger(manifest[role], name, folder) for role, name in _TAGGER_FILES.items())
     except _MALFORMED as error:
         raise folder.damaged(f"its manifest does not fit its format ({error!r:.200})") from None
     try:
@@ -129,7 +140,9 @@ def read_parts(path: Path) -> Parts:
     except InputError as error:
         raise ModelError(str(error)) from None
     embeddings = partial(_embeddings, folder) if EMBEDDINGS in folder.checksums else None
-    return Parts(labels, lexicon, tagger, settings, notes, rules, short_forms, embeddings)
+    return Parts(
+        labels, lexicon, tagger, settings, notes, rules, short_forms, embeddings, fast, rounds, doubted
+    )
 
 
 def _strings(value: Any) -> list[str]:
@@ -138,10 +151,12 @@ def _strings(value: Any) -> list[str]:
     return value
 
 
-def _tagger(described: dict[str, Any], folder: Folder) -> StoredTagger:
+def _tagger(described: dict[str, Any] | None, name: str, folder: Folder) -> StoredTagger | None:
+    if described is None:
+        return None
     if described["kind"] not in TAGGER_KINDS:
         raise folder.damaged(f"this seedner has no tagger of the kind {described['kind']!r:.40}")
-    state = TaggerState(dict(described["config"]), safetensors.numpy.load(folder.read(WEIGHTS)))
+    state = TaggerState(dict(described["config"]), safetensors.numpy.load(folder.read(name)))
     return StoredTagger(described["kind"], state, folder)
 
 
