@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 from seedner.errors import InputError
 
 Method = Literal["auto", "emboot", "epb", "pmi", "propagation", "pu", "svm", "match"]
-Mode = Literal["accurate", "rules"]
+Mode = Literal["accurate", "fast", "rules"]
 InputFormat = Literal[
     "text", "markdown", "html", "pdf", "docx", "jsonl", "json", "csv", "tsv", "xlsx", "parquet",
     "conll", "brat", "pubtator", "prodigy", "doccano", "label-studio", "docbin",
