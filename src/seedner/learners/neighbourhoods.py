@@ -46,7 +46,8 @@ def find_neighbourhoods(vectors: Floats, weights: Floats, random_state: int) -> 
     generator = np.random.default_rng(random_state)
     rows, shares = vectors[weights > 0], weights[weights > 0]
     chances = shares.astype(np.float64) / shares.sum(dtype=np.float64)
-    all_centres, clusters = [], []
+    all_centres: list[Floats] = []
+    clusters = []
     for grain in _GRAINS:
         count = min(len(rows), max(4, int(grain * np.sqrt(len(rows)))))
         centres = rows[generator.choice(len(rows), count, replace=False, p=chances)]
