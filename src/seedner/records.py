@@ -1,12 +1,13 @@
 """The values that pass between the user and every part of the package."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
 from seedner.errors import InputError
+from seedner.highlight import for_notebook
 from seedner.limits import DOCUMENT_CHARACTERS
 
 OTHER = "OTHER"
@@ -24,6 +25,21 @@ class Entity:
     score: float = 1.0
     id: str | None = None
     """The identifier of the seed that matched, where the seed list has one."""
+    sources: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """The lexicon's entry or the rules that made the span: in rules mode, and where a user's rule decided."""
+
+
+class Entities(list[Entity]):
+    """A plain list but for one thing: a notebook shows it as its text, highlighted."""
+
+    def __init__(self, spans: Iterable[Entity] = (), text: str = "", labels: Sequence[str] = ()) -> None:
+        super().__init__(spans)
+        self._text, self._labels = text, labels
+
+    def _repr_html_(self) -> str | None:
+        # Once it has been given another text's entities, it is shown as any list is.
+        fits = all(isinstance(s, Entity) and self._text[s.start : s.end] == s.text for s in self)
+        return for_notebook(self._text, self, self._labels) if fits else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +78,9 @@ class Document:
         ordered = sorted((span.start, span.end) for span in self.spans)
         return any(later[0] < earlier[1] for earlier, later in pairwise(ordered))
 
+    def _repr_html_(self) -> str:
+        return for_notebook(self.text, self.spans)
+
     def to_record(self) -> dict[str, Any]:
         """The inverse of `from_record`."""
         spans = [
@@ -73,6 +92,7 @@ class Document:
                 "score": span.score,
             }
             | ({} if span.id is None else {"id": span.id})
+            | ({"sources": list(span.sources)} if span.sources else {})
             for span in self.spans
         ]
         return {"id": self.id, "text": self.text, "spans": spans, **self.fields}
@@ -123,6 +143,7 @@ def _entity(span: Any, text: str) -> Entity:
             f"{text[start:end]!r:.60}; offsets count code points, and the end is exclusive"
         )
     label, score, identifier = span.get("label"), span.get("score"), span.get("id")
+    sources = span.get("sources")
     return Entity(
         start,
         end,
@@ -130,6 +151,7 @@ def _entity(span: Any, text: str) -> Entity:
         "" if label is None else str(label).strip(),
         float(score) if isinstance(score, int | float) and 0 <= score <= 1 else 1.0,
         None if identifier is None else str(identifier),
+        tuple(map(str, sources)) if isinstance(sources, list | tuple) else (),
     )
 
 

@@ -14,7 +14,7 @@ InputFormat = Literal[
 ]  # fmt: skip
 OutputFormat = Literal[
     "jsonl", "json", "csv", "tsv", "xlsx", "parquet", "conll", "brat", "docbin", "doccano", "label-studio",
-    "counts",
+    "counts", "html",
 ]  # fmt: skip
 ExportFormat = Literal["spacy", "csv", "tsv", "xlsx", "word2vec"]
 

@@ -216,3 +216,11 @@ def test_a_refusal_leaves_the_earlier_file(put, tmp_path, document, name, format
     with pytest.raises(OutputError, match=message):
         write_documents([Document("fine"), document], put(name, "earlier"), format=format)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.xlsx", "a.parquet"])
+def test_a_span_keeps_the_rules_that_made_it(tmp_path, name):
+    sources = ('rule: ends with "mab"', "rule: ; @ENTITY")
+    spans = (Entity(0, 1, "a", "DRUG", sources=sources), Entity(2, 3, "b", "DRUG"))
+    [read, _] = again(tmp_path, [Document("a b", "d", spans), Document("c", "e")], name)
+    assert [span.sources for span in read.spans] == [sources, ()]

@@ -12,7 +12,7 @@ from seedner.formats.tables import HEADER_WITHIN, Table, read_tables, write_tabl
 from seedner.formats.target import Target
 from seedner.records import Document
 
-_SPAN_COLUMNS = ("id", "start", "end", "text", "label", "score", "name_id")
+_SPAN_COLUMNS = ("id", "start", "end", "text", "label", "score", "name_id", "name_sources")
 _DOCUMENT = "document"
 _OWN_COLUMNS = (*_SPAN_COLUMNS, _DOCUMENT)
 
@@ -92,7 +92,8 @@ def _span(row: dict[str, str], source: Source, line: int) -> dict[str, Any]:
         score = float(row.get("score", "").replace(",", ".") or 1)
     except ValueError:
         raise source.error("start and end must be whole numbers, and score a number", line) from None
-    return offsets | {"label": row["label"], "score": score, "id": row.get("name_id") or None}
+    origin = {"id": row.get("name_id") or None, "sources": row.get("name_sources", "").splitlines()}
+    return offsets | {"label": row["label"], "score": score} | origin
 
 
 def _unshifted(header: str) -> str:
@@ -104,20 +105,21 @@ def write(documents: Iterable[Document], target: Target, kind: str) -> None:
     """A row a span, and one for a document that has none. A document's text is on its first row only."""
     listed = list(documents)
     fields = list(dict.fromkeys(key for document in listed for key in document.fields))
+    width = len(_SPAN_COLUMNS) - (not any(span.sources for document in listed for span in document.spans))
 
     def rows() -> Iterator[list[object]]:
         yield [
-            *_SPAN_COLUMNS,
+            *_SPAN_COLUMNS[:width],
             *(f"{SHIFTED}{key}" if key in _OWN_COLUMNS else key for key in fields),
             _DOCUMENT,
         ]
         for document in listed:
             carried = [as_cell(document.fields.get(key)) for key in fields]
             spans: list[list[object]] = [
-                [s.start, s.end, s.text, s.label, s.score, s.id] for s in document.spans
+                [s.start, s.end, s.text, s.label, s.score, s.id, "\n".join(s.sources)] for s in document.spans
             ]
-            spans = spans or [[None] * 6]
+            spans = spans or [[None] * width]
             for number, cells in enumerate(spans):
-                yield [as_cell(document.id), *cells, *carried, None if number else document.text]
+                yield [as_cell(document.id), *cells[: width - 1], *carried, None if number else document.text]
 
     write_table(rows(), target, kind)

@@ -19,8 +19,9 @@ _SUFFIXES: dict[str, OutputFormat] = {
     ".parquet": "parquet",
     ".spacy": "docbin",
     **dict.fromkeys((".conll", ".iob", ".iob2", ".bio"), "conll"),
+    **dict.fromkeys((".html", ".htm"), "html"),
 }
-_NOT_WRITTEN = (".html", ".htm", ".pdf", ".docx", ".xls", ".xml", ".yaml", ".yml", ".md", ".ann")
+_NOT_WRITTEN = (".pdf", ".docx", ".xls", ".xml", ".yaml", ".yml", ".md", ".ann")
 
 
 def write_documents(
@@ -49,7 +50,8 @@ def write_documents(
     elif format == "json":
         import_module("seedner.formats.jsonl").write_json(checked, target)
     else:
-        import_module(f"seedner.formats.{format.replace('-', '_')}").write(checked, target)
+        module = "highlighted" if format == "html" else format.replace("-", "_")
+        import_module(f"seedner.formats.{module}").write(checked, target)
 
 
 def _format_of(path: Path | None) -> OutputFormat:

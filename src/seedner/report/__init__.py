@@ -1,0 +1,1 @@
+"""`report.html`: what a model learned, as one page that needs nothing else."""

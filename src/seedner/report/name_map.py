@@ -1,0 +1,77 @@
+"""The commonest names as dots on a plane, with as many of them spelled out as there is room for."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import numpy as np
+
+from seedner.report.contents import Name, Section, Subject
+from seedner.report.projection import Floats, project
+from seedner.text.matching import name_key
+
+WIDTH, HEIGHT = 1000, 560
+_MARGIN, _DOTS, _SPELLED, _LONGEST = 24, 360, 70, 26
+_LETTER_WIDTH, _LINE_HEIGHT, _HASHES = 6.4, 14, 512
+
+
+@dataclass(frozen=True)
+class Dot:
+    """A name's place. Its `caption`, if it has one, runs away from it from `caption_x`."""
+
+    entry: Name
+    colour: str
+    x: float
+    y: float
+    radius: float
+    caption: str
+    caption_x: float
+
+
+def map_names(model: Subject, sections: Sequence[Section]) -> tuple[list[Dot], bool]:
+    """The dots, and whether they are placed by the model's embeddings or, for want of any, by spelling."""
+    colours = {section.label: section.colour for section in sections}
+    # The labels take turns, so that a small one is not crowded out.
+    entries = [entry for turn in zip_longest(*(s.commonest for s in sections)) for entry in turn if entry]
+    keys, table = model.embeddings() if model.embeddings else ([], np.zeros((0, 1)))
+    rows = {name_key(key): row for row, key in enumerate(keys)}
+    embedded = [entry for entry in entries if name_key(entry.name) in rows]
+    entries = (embedded if len(embedded) > 2 else entries)[:_DOTS]
+    if len(entries) < 3:
+        return [], False
+    by_meaning = len(embedded) > 2
+    points = project(table[[rows[name_key(e.name)] for e in entries]] if by_meaning else _spellings(entries))
+    points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
+    points = _MARGIN + points * np.array([WIDTH - 2 * _MARGIN, HEIGHT - 2 * _MARGIN])
+    largest = max(entry.count for entry in entries)
+    taken: list[tuple[float, float, float]] = []
+    dots = []
+    for entry, (x, y) in zip(entries, points.round(1).tolist(), strict=True):
+        radius = round(3 + 7 * (entry.count / largest) ** 0.5, 1)
+        caption = entry.name if len(entry.name) <= _LONGEST else f"{entry.name[: _LONGEST - 1]}…"
+        width = _LETTER_WIDTH * sum(1.25 if c.isupper() else 1 if c < "\u2e80" else 2 for c in caption)
+        starts = (at for at in (x + radius + 3, x - radius - 3 - width) if _is_free(at, at + width, y, taken))
+        start = next(starts, None) if len(taken) < 2 * _SPELLED else None
+        if start is not None:
+            taken += [(start, start + width, y), (x - radius, x + radius, y)]
+        edge = x - radius - 3 if start is None or start < x else start
+        dots.append(Dot(entry, colours[entry.label], x, y, radius, "" if start is None else caption, edge))
+    return dots, by_meaning
+
+
+def _is_free(left: float, right: float, y: float, taken: list[tuple[float, float, float]]) -> bool:
+    clashes = (
+        left < end + 2 and start < right + 2 and abs(y - at) < _LINE_HEIGHT for start, end, at in taken
+    )
+    return left >= 0 and right <= WIDTH and not any(clashes)
+
+
+def _spellings(entries: Sequence[Name]) -> Floats:
+    """(N, _HASHES) which runs of three characters each name holds."""
+    vectors = np.zeros((len(entries), _HASHES))
+    for row, entry in enumerate(entries):
+        padded = f" {entry.name.casefold()} "
+        for at in range(len(padded) - 2):
+            vectors[row, zlib.crc32(padded[at : at + 3].encode("utf_8", "replace")) % _HASHES] = 1
+    return vectors

@@ -1,0 +1,39 @@
+"""A model to the bytes of its report."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+from seedner.formats.target import encode
+from seedner.report import charts, name_map
+from seedner.report.contents import Subject, sections_of
+
+
+def render_report(model: Subject) -> bytes:
+    """A page without scripts or links to other files. The same model always gives the same bytes."""
+    sections = sections_of(model.labels, model.lexicon, model.rules)
+    dots, by_meaning = name_map.map_names(model, sections)
+    page = _template().render(
+        model=model,
+        sections=sections,
+        colours={section.label: section.colour for section in sections},
+        charts=charts.charts_of(sections, model.rounds),
+        frame=charts,
+        dots=dots,
+        by_meaning=by_meaning,
+        plane=name_map,
+    )
+    return encode(page)
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=PackageLoader("seedner.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["thousands"] = "{:,}".format
+    return environment.get_template("report.html")
