@@ -73,8 +73,9 @@ def run(method: str, documents: list, seeds: list, random_state: int, settings: 
         )
         predicted = scores[top].argmax(axis=1)
         result.rules.append((len(top), 100 * np.mean(predicted == result.truth[top])))
-        own = predicted[:, None] == [task.labels.index(rule.label) for rule in rules]
-        result.patterns_used = ((fired[top].toarray() > 0) & own).sum(axis=1)
+        said = np.array([task.labels.index(rule.label) for rule in rules], np.int64)[fired[:, 1]]
+        agreeing = fired[said == scores.argmax(axis=1)[fired[:, 0]], 0]
+        result.patterns_used = np.bincount(agreeing, minlength=len(scores))[top]
     return result
 
 

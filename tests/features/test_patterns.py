@@ -1,6 +1,7 @@
 import numpy as np
 
-from seedner.features.patterns import Pattern, find_patterns, match_patterns
+from seedner.features.pattern_links import match_patterns
+from seedner.features.patterns import Pattern, find_patterns
 from seedner.text.tokens import tokenise
 
 CORPUS = tokenise(["We met Ann, former President. Ann left", "They met Bob, former mayor", "Bob"])

@@ -72,8 +72,8 @@ def test_any_pattern_from_a_corpus_survives_the_file(before, after, label):
     ("line", "message"),
     [
         ("@ENTITY said PER", 'needs "=>"'),
-        ("he said => PER", "@ENTITY exactly once"),
-        ("@ENTITY and @ENTITY => PER", "@ENTITY exactly once"),
+        ("he said => PER", "has no @ENTITY"),
+        ("@ENTITY and @ENTITY => PER", "@ENTITY only once"),
         ("@ENTITY said => PERSON 0.5", "MISC, PER, OTHER"),
         ("@ENTITY said => PER 1.5", "weight '1.5'"),
         ("@ENTITY said => PER high", "weight 'high'"),

@@ -1,17 +1,25 @@
-"""Surface patterns: the few tokens before a mention, after it, or both."""
+"""Surface patterns: the few tokens before a mention, after it, or both, and traits of its spelling."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
+from seedner.errors import InputError
+from seedner.features.traits import WRITTEN, Trait, have_traits
 from seedner.text.matching import fold
-from seedner.text.tokens import TOKEN, Corpus, Indices
+from seedner.text.tokens import FULL_STOPS, TOKEN, Corpus, Indices
 
 SLOT = "@ENTITY"
+NUMBER = "@NUMBER"
+"""Stands for any token of digits."""
+
+# A context is written in lower case, so it never holds the first of these.
+_AND = re.compile(rf" AND | and (?={WRITTEN})")
 
 Words = tuple[str, ...]
 Context = tuple[Words, Words]
@@ -22,22 +30,54 @@ class Pattern(NamedTuple):
 
     left: Words
     right: Words
+    traits: tuple[Trait, ...] = ()
+    """The mention must have all of these too."""
 
     def __str__(self) -> str:
-        return " ".join([*self.left, SLOT, *self.right])
+        context = [" ".join([*self.left, SLOT, *self.right])] * (self.has_context or not self.traits)
+        return " AND ".join([*context, *map(str, self.traits)])
 
     @classmethod
     def parse(cls, text: str) -> "Pattern":
-        """Undo `str`. Raises ValueError unless the text has exactly one slot."""
-        left, right = (tuple(map(plain, TOKEN.findall(side))) for side in text.split(SLOT))
-        return cls(left, right)
+        """Undo `str`. What is malformed, or can match nothing, is refused."""
+        if text.count(SLOT) > 1:
+            raise InputError(f"the pattern {text.strip()!r} may hold {SLOT} only once")
+        sides, traits = [], []
+        for part in _AND.split(" ".join(text.split()))[:: _AND.groups + 1]:
+            test = part.removeprefix(f"{SLOT} ")
+            if SLOT in part and not (re.fullmatch(WRITTEN, test) and not test[-1].isalpha()):
+                sides = part.split(SLOT)
+            else:
+                traits.append(Trait.parse(test))
+        left, right = map(_words, sides or ["", ""])
+        pattern = cls(left, right, tuple(traits))
+        if reason := pattern._fault():
+            raise InputError(f"the rule can never fire: {reason}")
+        return pattern
+
+    @property
+    def has_context(self) -> bool:
+        return bool(self.left or self.right)
 
     def contains(self, other: "Pattern") -> bool:
-        """Whether `other` is this pattern with fewer tokens, and so matches wherever this one does."""
+        """Whether `other` is this pattern with less in it, and so matches wherever this one does."""
         reach = len(self.left) - len(other.left)
-        return (
-            reach >= 0 and self.left[reach:] == other.left and self.right[: len(other.right)] == other.right
-        )
+        same_sides = self.left[reach:] == other.left and self.right[: len(other.right)] == other.right
+        return reach >= 0 and same_sides and set(other.traits) <= set(self.traits)
+
+    def _fault(self) -> str | None:
+        words = self.left + self.right
+        if not FULL_STOPS.isdisjoint(self.left + self.right[:-1]):
+            return "a pattern does not reach past the end of a sentence"
+        if NUMBER in words and any(map(str.isdigit, words)):
+            return f"a pattern with {NUMBER} must have it in place of every number"
+        clashes = (pair for pair in permutations(self.traits, 2) if pair[0].excludes(pair[1]))
+        return next((f"no name passes both `{one}` and `{two}`" for one, two in clashes), None)
+
+
+def _words(side: str) -> Words:
+    parts = [[NUMBER, *map(plain, TOKEN.findall(part))] for part in side.split(NUMBER)]
+    return tuple(word for part in parts for word in part)[1:]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -47,16 +87,28 @@ def plain(word: str) -> str:
     return folded if TOKEN.fullmatch(folded) else word
 
 
-def contexts(corpus: Corpus, mentions: Indices, width: int) -> list[Context]:
-    """Up to `width` folded tokens on each side of each of (M, 2) mentions, within its sentence."""
-    bounds, words = corpus.sentence_bounds, corpus.words
+def contexts(corpus: Corpus, mentions: Indices, width: int, *, numbers: bool = False) -> list[Context]:
+    """Up to `width` folded tokens on each side of each of (M, 2) mentions, within its sentence.
+
+    With `numbers`, each token of digits is `NUMBER`.
+    """
+    bounds, (types, of_token) = corpus.sentence_bounds, corpus.types
+    folded = [NUMBER if numbers and word.isdigit() else word for word in map(plain, types)]
+    words = tuple(np.array(folded, object)[of_token])
     opens = bounds[np.searchsorted(bounds, mentions[:, 0], side="right") - 1]
     closes = bounds[np.searchsorted(bounds, mentions[:, 1])]
     lows, highs = np.maximum(opens, mentions[:, 0] - width), np.minimum(closes, mentions[:, 1] + width)
     return [
-        (tuple(map(plain, words[low:first])), tuple(map(plain, words[last:high])))
+        (words[low:first], words[last:high])
         for low, first, last, high in np.column_stack([lows, mentions, highs]).tolist()
     ]
+
+
+def cut(around: list[Context], left: int, right: int) -> Iterator[tuple[int, Context]]:
+    """The position of each context that has so many tokens a side, and those tokens."""
+    for row, (before, after) in enumerate(around):
+        if len(before) >= left and len(after) >= right:
+            yield row, (before[len(before) - left :], after[:right])
 
 
 def find_patterns(
@@ -67,34 +119,43 @@ def find_patterns(
     return [
         Pattern(*context)
         for left, right in shapes
-        for context, count in Counter(context for _, context in _cut(around, left, right)).items()
+        for context, count in Counter(context for _, context in cut(around, left, right)).items()
         if count >= min_count
     ]
 
 
-def match_patterns(corpus: Corpus, mentions: Indices, patterns: Sequence[Pattern]) -> sparse.csr_array:
-    """(M, P) ones where a pattern matches a mention."""
-    by_shape: dict[tuple[int, int], dict[Context, list[int]]] = defaultdict(dict)
-    for column, pattern in enumerate(patterns):
-        by_shape[len(pattern.left), len(pattern.right)].setdefault(pattern, []).append(column)
-    around = contexts(corpus, mentions, max(map(max, by_shape), default=0))
-    hits = [
-        (row, column)
-        for (left, right), columns in by_shape.items()
-        for row, context in _cut(around, left, right)
-        for column in columns.get(context, ())
-    ]
-    rows, columns = np.array(hits, np.int32).reshape(-1, 2).T
-    return sparse.csr_array((np.ones(len(hits), np.float32), (rows, columns)), (len(mentions), len(patterns)))
+def find_matches(corpus: Corpus, mentions: Indices, patterns: Sequence[Pattern]) -> Indices:
+    """(H, 2) pairs of a row of (M, 2) mentions and the position of a pattern that matches it, sorted."""
+    hits = np.array(list(_context_matches(corpus, mentions, patterns)), np.int64).reshape(-1, 2)
+    if traits := list(dict.fromkeys(trait for pattern in patterns for trait in pattern.traits)):
+        names: dict[str, int] = {}
+        of_mention = np.array(
+            [names.setdefault(name, len(names)) for name in corpus.spell(mentions)], np.int64
+        )
+        have = dict(zip(traits, have_traits(list(names), traits), strict=True))
+        passes = np.ones((len(patterns), len(names)), bool)
+        for row, pattern in zip(passes, patterns, strict=True):
+            for trait in pattern.traits:
+                row &= have[trait]
+        hits = hits[passes[hits[:, 1], of_mention[hits[:, 0]]]]
+        spelled = np.flatnonzero([bool(pattern.traits) and not pattern.has_context for pattern in patterns])
+        columns, rows = np.nonzero(passes[spelled][:, of_mention])
+        hits = np.concatenate([hits, np.column_stack([rows, spelled[columns]])])
+    return hits[np.lexsort(hits.T[::-1])]
 
 
-def sum_rows(matrix: sparse.csr_array, groups: Indices, group_count: int) -> sparse.csr_array:
-    """(groups, P) sums of the rows of an (M, P) matrix, such as those of each name's mentions."""
-    ones = np.ones(len(groups), np.float32)
-    return sparse.csr_array((ones, (groups, np.arange(len(groups)))), (group_count, len(groups))) @ matrix
-
-
-def _cut(around: list[Context], left: int, right: int) -> Iterator[tuple[int, Context]]:
-    for row, (before, after) in enumerate(around):
-        if len(before) >= left and len(after) >= right:
-            yield row, (before[len(before) - left :], after[:right])
+def _context_matches(
+    corpus: Corpus, mentions: Indices, patterns: Sequence[Pattern]
+) -> Iterator[tuple[int, int]]:
+    for numbers in (False, True):
+        by_shape: dict[tuple[int, int], dict[Context, list[int]]] = defaultdict(dict)
+        for column, (left, right, traits) in enumerate(patterns):
+            if (left or right or not traits) and (NUMBER in left + right) == numbers:
+                by_shape[len(left), len(right)].setdefault((left, right), []).append(column)
+        around = contexts(corpus, mentions, max(map(max, by_shape)), numbers=numbers) if by_shape else []
+        yield from (
+            (row, column)
+            for shape, columns in by_shape.items()
+            for row, context in cut(around, *shape)
+            for column in columns.get(context, ())
+        )

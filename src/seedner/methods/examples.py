@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seedner.features.cues import cue_matrix, mention_cues, repeated_cues
-from seedner.features.patterns import sum_rows
+from seedner.features.pattern_links import sum_rows
 from seedner.features.syntax import is_installed, parse, proper_noun_runs
 from seedner.methods.mentions import seeded_mentions
 from seedner.methods.options import within

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from seedner.features.patterns import find_patterns, match_patterns, sum_rows
+from seedner.features.pattern_links import match_patterns, sum_rows
+from seedner.features.patterns import find_patterns
 from seedner.learners.promotion import UNPOOLED, Floats, best_by_label, pattern_pmi, pool_counts
 from seedner.methods.mentions import seeded_mentions
 from seedner.methods.options import within

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seedner.features.closeness import Likeness, unit
-from seedner.features.patterns import Pattern, match_patterns, sum_rows
+from seedner.features.pattern_links import match_patterns, sum_rows
+from seedner.features.patterns import Pattern
 from seedner.features.word_vectors import EncoderVectors, FileVectors, WordVectors, embed_phrases
 from seedner.learners.promotion import Classifier, pmi_features
 from seedner.model.mentions import MentionClassifier, names_by_document

@@ -1,16 +1,15 @@
 """The decision list: weighted patterns, their text file, and the tagger that applies them."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from seedner.errors import InputError
-from seedner.features.patterns import SLOT, Pattern, match_patterns, sum_rows
+from seedner.features.patterns import NUMBER, SLOT, Pattern, find_matches
 from seedner.model.mentions import MentionClassifier, names_by_document
 from seedner.model.tagger import TaggerState, Tagging
 from seedner.records import OTHER
@@ -22,9 +21,12 @@ WEIGHT_DIGITS = 4
 _ARROW = "=>"
 _HEADER = f"""\
 # One rule a line:  PATTERN {_ARROW} LABEL WEIGHT  # a remark
-# {SLOT} stands for a name, and case is ignored. A weight is above 0 and at most 1, the default.
+# A pattern is a context, where {SLOT} stands for a name and {NUMBER} for any number, or a test of the name:
+#   ends with "…"   starts with "…"   contains "…"   first word is "…"   last word is "…"   has the word "…"
+#   looks like "Xx X-d"   is capitalised   is in capitals   is in lower case
+# Join several with AND. Case is ignored in words. A weight is above 0 and at most 1, the default.
 # A name's score for a label is 1 - (1 - w1)(1 - w2)... over the rules that match it in the document,
-# and it takes the label that scores highest.
+# and it takes the label that scores highest. The label {OTHER} blocks. Rules that you add hold in every mode.
 """
 _REMARK = re.compile(r"\s+#(?:\s*(\d{1,18}) match(?:es)?)?(?:, e\.g\. (.*)|.*)")
 
@@ -38,6 +40,13 @@ class Rule:
     weight: float = 1.0
     matches: int = 0
     example: str = ""
+    origin: Literal["learned", "user"] = "learned"
+    """A rule that the user added or relabelled holds in every mode."""
+
+    @property
+    def key(self) -> str:
+        """What makes two rules the same one."""
+        return f"{self.pattern} {_ARROW} {self.label}"
 
 
 def format_rules(rules: Sequence[Rule]) -> str:
@@ -55,8 +64,13 @@ def format_rules(rules: Sequence[Rule]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def parse_rules(text: str, source: str, labels: Sequence[str]) -> list[Rule]:
-    """Undo `format_rules`, on a file that a person may have edited. OTHER is always a label."""
+def parse_rules(
+    text: str, source: str, labels: Sequence[str], learned: Collection[str] | None = None
+) -> list[Rule]:
+    """Undo `format_rules`, on a file that a person may have edited. OTHER is always a label.
+
+    A rule is the user's if its key is not among the `learned` ones.
+    """
     rules = []
     for number, line in enumerate(re.split(r"\r\n|[\r\n]", text.removeprefix("\ufeff")), 1):
         if line.strip() and not line.lstrip().startswith("#"):
@@ -64,15 +78,16 @@ def parse_rules(text: str, source: str, labels: Sequence[str]) -> list[Rule]:
                 rules.append(_parse_rule(line.strip(), [*labels, OTHER]))
             except InputError as error:
                 raise InputError(f"{source}, line {number}: {error}") from None
-    return rules
+    return [
+        rule if learned is None or rule.key in learned else replace(rule, origin="user") for rule in rules
+    ]
 
 
 def _parse_rule(line: str, labels: list[str]) -> Rule:
     written, arrow, verdict = line.partition(_ARROW)
     if not arrow:
         raise InputError(f'a rule needs "{_ARROW}", as in "{SLOT} said {_ARROW} {labels[0]} 0.9"')
-    if written.count(SLOT) != 1:
-        raise InputError(f"the pattern {written.strip()!r} must hold {SLOT} exactly once")
+    pattern = Pattern.parse(re.sub(r"^\\#", "#", written))
     verdict = verdict.strip()
     # A label may itself hold spaces, digits or "#", so it is recognised rather than split off.
     fitting = [label for label in labels if re.match(rf"{re.escape(label)}(?!\S)", verdict)]
@@ -90,13 +105,15 @@ def _parse_rule(line: str, labels: list[str]) -> Rule:
     if not 0 < weight <= 1:
         raise InputError(f"the weight {number!r} must be a number above 0 and at most 1")
     matches, example = remark.groups("") if remark else ("", "")
-    return Rule(Pattern.parse(re.sub(r"^\\#", "#", written)), label, weight, int(matches or 0), example)
+    return Rule(pattern, label, weight, int(matches or 0), example)
 
 
-def noisy_or(fired: sparse.csr_array, weights: NDArray[np.floating]) -> NDArray[np.float64]:
-    """Equation 5: (G, L) scores 1 − ∏(1 − w), from (G, R) counts of matches and the rules' (R, L) weights."""
-    with np.errstate(divide="ignore"):
-        return -np.expm1((fired > 0) @ np.log1p(-weights.astype(np.float64)))
+def matching_rules(corpus: Corpus, mentions: Indices, rules: Sequence[Rule]) -> list[list[int]]:
+    """For each of (M, 2) mentions, the positions of the rules that match it."""
+    matching: list[list[int]] = [[] for _ in mentions]
+    for row, position in find_matches(corpus, mentions, [rule.pattern for rule in rules]).tolist():
+        matching[row].append(position)
+    return matching
 
 
 class RuleTagger(MentionClassifier):
@@ -112,11 +129,17 @@ class RuleTagger(MentionClassifier):
 
     def score(
         self, corpus: Corpus, mentions: Indices, groups: Indices
-    ) -> tuple[NDArray[np.float64], sparse.csr_array]:
-        """(G, K + 1) scores of G groups of mentions, and (G, R) how often each rule matched each group."""
-        matched = match_patterns(corpus, mentions, [rule.pattern for rule in self.rules])
-        fired = sum_rows(matched, groups, int(groups.max(initial=-1)) + 1)
-        return noisy_or(fired, self._weights), fired
+    ) -> tuple[NDArray[np.float64], Indices]:
+        """Equation 5: (G, K + 1) scores 1 − ∏(1 − w) of G groups of mentions.
+
+        With them come (H, 2) distinct pairs of a group and a rule that matched it.
+        """
+        hits = find_matches(corpus, mentions, [rule.pattern for rule in self.rules])
+        pairs = np.unique(groups[hits[:, 0]] << 32 | hits[:, 1])
+        fired = np.column_stack(np.divmod(pairs, 1 << 32))
+        doubts = np.ones((groups.max(initial=-1) + 1, len(self.labels) + 1))
+        np.multiply.at(doubts, fired[:, 0], 1 - self._weights[fired[:, 1]])
+        return 1 - doubts, fired
 
     def candidates(self, corpus: Corpus) -> Indices:
         return super().candidates(corpus) if self.rules else np.zeros((0, 2), np.int64)

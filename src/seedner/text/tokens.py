@@ -1,8 +1,10 @@
 """Texts to tokens and sentences."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 import regex
@@ -21,6 +23,9 @@ TOKEN = regex.compile(
 _BLANK_LINE = regex.compile(r"(?>\r\n|[\n\r\x85\u2028])[^\r\n]*[\n\r\x85\u2028]|[\f\u2029]")
 _SPACE = regex.compile(r"\s")
 _LINE_BREAK = regex.compile(r"[\n\r\x85\u2028]")
+
+FULL_STOPS = frozenset("。！？")
+"""These always end a sentence."""
 
 TOUCHING, SPACE, LINE_BREAK, BLANK_LINE = range(4)
 """What lies before a token. The start of a document counts as a blank line."""
@@ -44,11 +49,23 @@ class Corpus:
         return len(self.words)
 
     @cached_property
+    def types(self) -> tuple[list[str], Indices]:
+        """The V distinct tokens, in order of first use, and (N,) each token's position among them."""
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        of_token = np.fromiter(map(numbers.__getitem__, self.words), np.int64, len(self))
+        return list(numbers), of_token
+
+    def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
+        """(N,) whether each token passes a test, which is run once for each distinct one."""
+        types, of_token = self.types
+        return np.fromiter(map(test, types), bool, len(types))[of_token]
+
+    @cached_property
     def sentence_bounds(self) -> Indices:
         """(sentences + 1,) each sentence's first token, then N."""
         opens = self.gaps == BLANK_LINE
-        for stop, word in enumerate(self.words[:-1]):
-            if word in "。！？" or (word in ".!?" and self._ends_sentence(stop)):
+        for stop in np.flatnonzero(self.where((FULL_STOPS | set(".!?")).__contains__)[:-1]).tolist():
+            if self.words[stop] in FULL_STOPS or self._ends_sentence(stop):
                 opens[stop + 1] = True
         return np.append(np.flatnonzero(opens), len(self))
 
@@ -56,7 +73,10 @@ class Corpus:
     def word_numbers(self) -> Indices:
         """(N,) equal where tokens are equal but for case."""
         numbers: dict[str, int] = {}
-        return np.array([numbers.setdefault(word.lower(), len(numbers)) for word in self.words], np.int64)
+        types, of_token = self.types
+        return np.array([numbers.setdefault(word.lower(), len(numbers)) for word in types], np.int64)[
+            of_token
+        ]
 
     @cached_property
     def document_numbers(self) -> Indices:
