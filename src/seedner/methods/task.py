@@ -14,6 +14,8 @@ from seedner.settings import Settings
 from seedner.text.tokens import Corpus, Indices
 
 if TYPE_CHECKING:
+    from seedner.methods.encoded import Encoded
+    from seedner.model.cache import Survey
     from seedner.model.rules import Rule
 
 
@@ -33,6 +35,10 @@ class Task:
     """(M, 2) the documents' own spans, or `None` for raw text."""
     settings: Settings
     progress: Progress
+    encoded: "Encoded | None" = None
+    """The corpus as an earlier run encoded it."""
+    answered: int = 0
+    """How many of the last `seeds` are answers."""
 
 
 @dataclass(frozen=True)
@@ -56,3 +62,7 @@ class Learned:
     """The round in which each learned name joined its pool. Names that joined none are absent."""
     doubted: dict[str, str] = field(default_factory=dict)
     """Each seed that is unlike the others of its label, and the label that it looks like, or OTHER."""
+    encoded: "Encoded | None" = None
+    """Kept, so that answers are learned without encoding again."""
+    survey: "Survey | None" = None
+    """Kept for questions and explanations."""

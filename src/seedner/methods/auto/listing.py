@@ -66,6 +66,12 @@ def count_mentions(
     ]
 
 
+def rows_by_name(evidence: Evidence, names: Sequence[str]) -> dict[str, int]:
+    """The row in the evidence of each of the names that is a candidate."""
+    rows = {name_key(name): row for row, name in reversed(list(enumerate(evidence.names.spellings)))}
+    return {name: rows[key] for name in names if (key := name_key(name)) in rows}
+
+
 def short_forms(evidence: Evidence, names: Sequence[str]) -> dict[str, str]:
     """Each abbreviation's commonest definition, and each name that another repeats with a legal form."""
     spellings = evidence.names.spellings

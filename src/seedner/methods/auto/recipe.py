@@ -1,5 +1,7 @@
 """The default method, step by step."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from seedner.errors import InputError
@@ -8,9 +10,11 @@ from seedner.features.description import Describer
 from seedner.methods.auto.evidence import Evidence, gather_evidence
 from seedner.methods.auto.examples import find_examples
 from seedner.methods.auto.labelling import label_names
-from seedner.methods.auto.listing import count_mentions, list_names, short_forms
+from seedner.methods.auto.listing import count_mentions, list_names, rows_by_name, short_forms
 from seedner.methods.auto.settings import AutoSettings
+from seedner.methods.auto.surveying import survey_names
 from seedner.methods.auto.teaching import mark_corpus, train_tagger
+from seedner.methods.encoded import Encoded
 from seedner.methods.options import parse_options
 from seedner.methods.task import Learned, Task
 from seedner.model.neural import NeuralTagger
@@ -21,18 +25,20 @@ from seedner.text.tokens import Indices
 
 def learn(task: Task) -> Learned:
     settings = parse_options(AutoSettings, task.settings.options)
+    encoded = task.encoded or _encode(task, settings)
+    sure = encoded.sample.keep(task.seed_mentions)[1]
+    given = None if task.given is None else encoded.sample.keep(task.given)[1]
+    task.progress("Comparing names", 0, 1)
+    evidence = gather_evidence(encoded.description, sure, given, settings, task.settings.random_state)
+    task.progress("Comparing names", 1, 1)
+    return replace(learn_from(evidence, encoded.describer, given, task, settings), encoded=encoded)
+
+
+def _encode(task: Task, settings: AutoSettings) -> Encoded:
     describer = Describer.for_language(language_of(task.corpus), task.settings.encoder)
     wanted = task.seed_mentions if task.given is None else task.given
     sample = sample_sentences(task.corpus, wanted, settings.most_tokens)
-    given = None if task.given is None else sample.keep(task.given)[1]
-
-    description = describer.describe(sample.corpus, task.progress)
-    task.progress("Comparing names", 0, 1)
-    evidence = gather_evidence(
-        description, sample.keep(task.seed_mentions)[1], given, settings, task.settings.random_state
-    )
-    task.progress("Comparing names", 1, 1)
-    return learn_from(evidence, describer, given, task, settings)
+    return Encoded(describer, sample, describer.describe(sample.corpus, task.progress))
 
 
 def learn_from(
@@ -60,6 +66,13 @@ def learn_from(
     names = count_mentions(
         list_names(evidence, labelling, tagged, task.labels), seeds, task.corpus, task.given
     )
+    listed = [*(entry.name for entry in names), *seeds]
+    rows = rows_by_name(evidence, listed)
     return Learned(
-        names, tagger, short_forms=short_forms(evidence, [*(entry.name for entry in names), *seeds])
+        names,
+        tagger,
+        short_forms=short_forms(evidence, listed),
+        embeddings=(list(rows), evidence.vectors[list(rows.values())].astype(np.float16)),
+        rounds={name: int(labelling.rounds[row]) for name, row in rows.items() if labelling.rounds[row] > 0},
+        survey=survey_names(evidence, labelling, examples.labels, tagged),
     )
