@@ -1,5 +1,6 @@
 import datetime
 import gzip
+import re
 import sys
 import zipfile
 import zlib
@@ -148,6 +149,36 @@ def test_pdf_pages_are_numbered_and_scanned_ones_are_named(put):
     pages = [(d.fields["page"], d.text) for d in read_documents("a.pdf", skip=problems.append)]
     assert pages == [(1, "given zelo-\nfaxine daily"), (2, ""), (3, "Norvale")]
     assert "only pictures on page 2" in str(problems[0])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to a limit on its memory")
+def test_a_pdf_that_unpacks_past_its_limit_is_refused(put, monkeypatch):
+    monkeypatch.setattr("seedner.formats.pdf._MEMORY", 100_000_000)
+
+    def padded(spaces):
+        packed = zlib.compress(b" " * spaces + b"BT /F 12 Tf 20 200 Td (Norvale) Tj ET", 1).hex()
+        stream = f"<</Length {len(packed)}/Filter[/ASCIIHexDecode/FlateDecode]>>\nstream\n{packed}\nendstream"
+        return put("a.pdf", re.sub(r"(?s)<</Length.*endstream", stream, pdf("")))
+
+    assert texts(padded(1_000_000)) == ["Norvale"]
+    with pytest.raises(InputError, match=r"a\.pdf: .*past the limit"):
+        texts(padded(120_000_000))
+
+
+def test_a_file_taken_for_windows_1252_is_named_with_a_sample(put):
+    notes = []
+    put("a.jsonl", '{"text": "in Москва"}\n' * 100_000, "cp1251")
+    assert next(read_documents("a.jsonl", note=notes.append, encoding="cp1251")).text == "in Москва"
+    texts(put("b.txt", "Malmö"), note=notes.append)
+    assert not notes
+    texts("a.jsonl", note=notes.append)
+    [note] = notes
+    assert re.match("a.jsonl: .*Windows-1252.*in Ìîñêâà.*--encoding", note)
+
+
+def test_markdown_links_still_nest_as_far_as_real_ones_do(put):
+    source = "[![Norvale [1]](a.png) Tessaly [a [b]]](http://x) " + "[" * 500
+    assert texts(put("a.md", source)) == ["Tessaly [a [b]] " + "[" * 500]
 
 
 def test_a_folder_is_read_in_order_and_nothing_is_skipped_silently(put):

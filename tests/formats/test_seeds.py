@@ -77,7 +77,7 @@ def test_a_folder_of_lists(put):
     put("lists/README.md", "Not a label")
     notes = []
     assert read_seeds("lists", note=notes.append) == SEEDS
-    assert "README.md" in notes[0]
+    assert "README.md" in notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +88,11 @@ def test_a_folder_of_lists(put):
         ("list.csv", "Merck & Co., Inc.\nCafé Norvalé"),
         ("list.csv", "Our list\n\nName\nMerck & Co., Inc.\nCafé Norvalé"),
         ("list.csv", 'CompanyName\n"Merck & Co., Inc."\nCafé Norvalé'),
+        ("list.csv", 'Supplier report\n""\n"Merck & Co., Inc."\nCafé Norvalé'),
+        ("list.txt", "Firms to follow:\nMerck & Co., Inc.\nCafé Norvalé"),
+        ("list.txt", "```text\nMerck & Co., Inc.\n\nCafé Norvalé\n```"),
+        ("list.csv", '1,"Merck & Co., Inc.",2024-01-31\n2,Café Norvalé,2024-02-01'),
+        ("list.csv", '"Merck & Co., Inc.",Remarks\nCafé Norvalé,checked'),
         ("list.txt", "Orgs\nMerck & Co., Inc.\nCafé Norvalé"),
         ("list.csv", 'name,type\n"Merck & Co., Inc.",public\nCafé Norvalé,private'),
         ("list.json", '["Merck & Co., Inc.", "Café Norvalé"]'),
@@ -97,6 +102,20 @@ def test_a_folder_of_lists(put):
 )
 def test_a_bare_list_with_its_label(put, name, content):
     assert read_seeds(put(name, content), label="ORG") == SEEDS[4:]
+
+
+def test_a_first_name_that_stands_apart_is_kept_with_a_note(put):
+    notes = []
+    seeds = read_seeds(put("list.csv", "Tessaly Bank\n\nNorvale\nOndaluz"), label="X", note=notes.append)
+    assert ([seed.name for seed in seeds], len(notes)) == (["Tessaly Bank", "Norvale", "Ondaluz"], 1)
+
+
+def test_a_column_without_a_header_is_chosen_by_its_number(put):
+    path = put("list.csv", 'MRK,"Merck & Co., Inc.",drugs\nNOR,Café Norvalé,food')
+    assert read_seeds(path, label="ORG", column="2") == SEEDS[4:]
+    for column, message in [(None, "header or number"), ("4", "no column 4")]:
+        with pytest.raises(InputError, match=message):
+            read_seeds(path, label="ORG", column=column)
 
 
 def test_a_word_like_term_far_down_a_list_is_one_of_its_names(put):

@@ -1,32 +1,49 @@
 """PDF files, a document a page."""
 
+import json
 import re
+import subprocess
+import sys
 from collections.abc import Iterator
-from contextlib import closing
 
 from seedner.errors import some
 from seedner.formats.extras import require
 from seedner.formats.source import Source
 from seedner.records import Document
 
+_MEMORY = 1_000_000_000
+"""Bytes in which to unpack a file, beyond three times its size."""
+_SECONDS = 30
+"""Of processor time, for each megabyte of a file."""
 # PDFium puts one of these where it has taken out a hyphen and the line end after it.
 _JOINED = re.compile("[\x02\ufffe]")
 
 
 def read(source: Source) -> Iterator[Document]:
     """Pages that are only pictures are reported, since what they say is lost."""
-    pdfium = require("pypdfium2", "pdf")
-    texts, scanned = [], []
-    with source.parsing("PDF"), closing(pdfium.PdfDocument(source.read())) as pdf:
-        for number in range(1, len(pdf) + 1):
-            with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as layer:
-                text = _JOINED.sub("-\n", layer.get_text_range().replace("\r\n", "\n"))
-                texts.append(text)
-                if not text.strip() and any(True for _ in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
-                    scanned.append(number)
+    pages = _pages(source)
+    texts = [_JOINED.sub("-\n", text.replace("\r\n", "\n")) for text, _ in pages]
+    scanned = [number for number, (_, pictures) in enumerate(pages, 1) if pictures]
     if not any(map(str.strip, texts)):
         raise source.error("has no text, and is probably scanned; run OCR on it first")
     if scanned:
         source.reading.skip(source.error(f"has only pictures on page {some(scanned)}; run OCR on it first"))
     for number, text in enumerate(texts, 1):
         yield source.document({"text": text, "page": number}, part=number)
+
+
+def _pages(source: Source) -> list[tuple[str, bool]]:
+    require("pypdfium2", "pdf")
+    data = source.read()
+    memory = _MEMORY + 3 * len(data)
+    seconds = _SECONDS * (1 + len(data) // 1_000_000)
+    command = [sys.executable, "-P", "-m", "seedner.formats.pdf_pages", str(memory), str(seconds)]
+    done = subprocess.run(command, input=data, capture_output=True)
+    if done.returncode == 1:
+        cause = done.stderr.decode("utf_8", "replace").strip().rpartition("\n")[2]
+        raise source.error(f"cannot be read as PDF ({cause[:200]})")
+    if done.returncode:
+        raise source.error(
+            f"is damaged, or past the limit of {memory:,} bytes of memory or {seconds} seconds; split it"
+        )
+    return list(map(json.loads, done.stdout.splitlines()))

@@ -16,6 +16,7 @@ NAMES = frozenset(
 LABELS = frozenset({"label", "labels", "type", "entitytype", "entitylabel", "category", "class", "tag"})
 IDS = frozenset({"identifier", "entityid", "conceptid", "kbid", "cui", "qid", "code", "symbol", "ticker"})
 _REMARKS = frozenset({"note", "notes", "remark", "remarks", "comment", "comments"})
+_TITLE = re.compile(r"\b(?:lists?|report|export|seeds?|names|draft|version|updated)\b|^List of ")
 _HOW = "give the names' column with --column and their label with --label"
 
 
@@ -58,6 +59,17 @@ def read(source: Source, layout: Layout) -> Iterator[Seed]:
     for table, header in headed:
         yield from _by_header(table, header, layout)
     if headed or not tables:
+        return
+    numbered = {
+        int(column) - 1: label
+        for column, given in layout.columns.items()
+        if re.fullmatch("[1-9][0-9]{0,3}", column) and (label := given or layout.label)
+    }
+    if numbered and len(numbered) == len(layout.columns) and len(tables) == 1:
+        if max(numbered) >= max(len(cells) for _, cells in tables[0].rows):
+            raise source.error(f"has no column {max(numbered) + 1}; {_headers(tables[0])}")
+        for column, label in numbered.items():
+            yield from bare_list(tables[0], label, column)
         return
     if layout.columns:
         raise source.error(f"has no column {some(map(repr, layout.columns))}; {_headers(tables[0])}")
@@ -107,18 +119,43 @@ def _by_header(table: Table, header: int, layout: Layout) -> Iterator[Seed]:
                 table.source.note(f"line {line} has a label but no name")
 
 
-def bare_list(table: Table, label: str) -> Iterator[Seed]:
+def bare_list(table: Table, label: str, column: int | None = None) -> Iterator[Seed]:
     """One name a row, and no header that we know of. A row that starts with "# " is a comment."""
-    rows = [cells for _, cells in table.rows if not is_rule(cells) and not f"{cells[0]} ".startswith("# ")]
-    if len({column for cells in rows for column, cell in enumerate(cells) if cell}) > 1:
-        raise table.source.error(
-            "has several columns; choose one with --column, or quote the names that hold commas; "
-            + _headers(table)
-        )
-    names = [cells[-1] for cells in rows]
+    rows = [
+        row for row in table.rows if not is_rule(row[1]) and not f"{row[1][0]} ".startswith(("# ", "```"))
+    ]
+    if len(rows) > 2 and len(filled := [cell for cell in rows[0][1] if cell]) == 1:
+        apart = rows[1][0] > rows[0][0] + 1
+        if filled[0].endswith(":") or (apart and _TITLE.search(filled[0])):
+            table.source.note(f"read {filled[0]!r} as a title, not as a name")
+            rows.pop(0)
+        elif apart and rows[2][0] == rows[1][0] + 1:
+            table.source.note(f'read {filled[0]!r} as a name; if it is a title, put "# " before it')
+    column = _lone_column(table, [cells for _, cells in rows]) if column is None else column
+    names = [cells[column] for _, cells in rows if column < len(cells) and cells[column]]
     if names and re.fullmatch(r"(?i).*[ _-](?:names?|terms?)|.*[a-z](?-i:Names?)", names[0]):
         table.source.note(f"read {names.pop(0)!r} as a header, not as a name")
     return (Seed(name, label) for name in names)
+
+
+def _lone_column(table: Table, rows: list[list[str]]) -> int:
+    """The only column that is filled, or the only one beside columns of numbers and of remarks."""
+    used = {column for cells in rows for column, cell in enumerate(cells) if cell}
+    if len(used) < 2:
+        return min(used, default=0)
+    columns = {at: [cells[at] if at < len(cells) else "" for cells in rows] for at in sorted(used)}
+    kept = [
+        at
+        for at, cells in columns.items()
+        if header_key(cells[0]) not in _REMARKS and not all(map(NUMBER_OR_DATE.fullmatch, cells))
+    ]
+    if len(kept) != 1:
+        raise table.source.error(
+            "has several columns; choose one by its header or number with --column, or quote the names "
+            f"that hold commas; {_headers(table)}"
+        )
+    table.source.note(f"took the names from column {kept[0] + 1}, since the others hold numbers or remarks")
+    return kept[0]
 
 
 def _by_label(table: Table) -> Iterator[Seed]:

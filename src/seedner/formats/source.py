@@ -57,6 +57,7 @@ class Source:
         self.reading = reading or Reading()
         self.name = name or path.as_posix()
         self.suffix = suffix or suffix_of(path)
+        self._noted_encoding = False
 
     def error(self, problem: object, line: int | None = None) -> InputError:
         place = self.name if line is None else f"{self.name}, line {line}"
@@ -129,6 +130,13 @@ class Source:
             raise self.error(f"is not text in UTF-8, marked UTF-16 or {legacy}; save it as UTF-8")
         if text.startswith("ï»¿"):
             raise self.error("is marked as UTF-8 but holds text in another encoding too; save it as UTF-8")
+        if match.encoding == "cp1252" and not (self.reading.encoding or declared or self._noted_encoding):
+            # The bytes of any other old encoding decode too, and only the user can tell the result is wrong.
+            self._noted_encoding, at = True, len(re.split("[^\0-\x7f]", text, maxsplit=1)[0])
+            self.note(
+                f"not UTF-8, so read as Windows-1252: {' '.join(text[max(0, at - 15) : at + 25].split())!r}; "
+                "if that is wrong, save it as UTF-8 or give --encoding"
+            )
         return text
 
     @cached_property
