@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
 
@@ -47,9 +47,7 @@ _BY_OPENING = {
     "jsonl": re.compile(r'(?:\[\s*)?\{\s*"'),
     "html": re.compile(r"(?i)<(?:!doctype html|html|\?xml(?s:.*?)<html)"),
 }
-_SYSTEM_FILE = re.compile(
-    r"(?i)\..*|~\$.*|thumbs\.db|desktop\.ini|__MACOSX|(?:annotation|visual|tools)\.conf"
-)
+SYSTEM_FILE = re.compile(r"(?i)\..*|~\$.*|thumbs\.db|desktop\.ini|__MACOSX|(?:annotation|visual|tools)\.conf")
 
 
 def read_documents(
@@ -110,7 +108,7 @@ def _walk(folder: Path, seen: set[Path], passed: list[Path], reading: Reading) -
         return
     for path in entries:
         real = Path(os.path.realpath(path))
-        if _SYSTEM_FILE.fullmatch(path.name) or real in seen:
+        if SYSTEM_FILE.fullmatch(path.name) or real in seen:
             passed.append(path)
             continue
         seen.add(real)
@@ -123,7 +121,11 @@ def _walk(folder: Path, seen: set[Path], passed: list[Path], reading: Reading) -
 
 
 def read_files(
-    files: dict[Path, bool], reading: Reading, format: InputFormat | None = None, progress: Progress = silent
+    files: dict[Path, bool],
+    reading: Reading,
+    format: InputFormat | None = None,
+    progress: Progress = silent,
+    opener: Callable[[Path, Reading], AbstractContextManager[Source]] | None = None,
 ) -> Iterator[Document]:
     """The documents of what `find_files` found. A file that the user named must be readable."""
     if format is not None:
@@ -132,7 +134,7 @@ def read_files(
         progress("Reading files", done, len(files))
         count = 0
         try:
-            with opened(path, reading) as source:
+            with (opener or opened)(path, reading) as source:
                 for document in _read(source, format):
                     count += 1
                     yield document
