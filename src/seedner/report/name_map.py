@@ -45,18 +45,22 @@ def map_names(model: Subject, sections: Sequence[Section]) -> tuple[list[Dot], b
     points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
     points = _MARGIN + points * np.array([WIDTH - 2 * _MARGIN, HEIGHT - 2 * _MARGIN])
     largest = max(entry.count for entry in entries)
-    taken: list[tuple[float, float, float]] = []
-    dots = []
-    for entry, (x, y) in zip(entries, points.round(1).tolist(), strict=True):
-        radius = round(3 + 7 * (entry.count / largest) ** 0.5, 1)
+    radii = [round(3 + 7 * (entry.count / largest) ** 0.5, 1) for entry in entries]
+    placed = list(zip(entries, points.round(1).tolist(), radii, strict=True))
+    # No caption covers another, or a dot that stands out.
+    taken = [(x - r, x + r, y) for entry, (x, y), r in placed if entry.origin != "learned" or r > 7]
+    dots, spelled = [], 0
+    for entry, (x, y), radius in placed:
         caption = entry.name if len(entry.name) <= _LONGEST else f"{entry.name[: _LONGEST - 1]}…"
         width = _LETTER_WIDTH * sum(1.25 if c.isupper() else 1 if c < "\u2e80" else 2 for c in caption)
-        starts = (at for at in (x + radius + 3, x - radius - 3 - width) if _is_free(at, at + width, y, taken))
-        start = next(starts, None) if len(taken) < 2 * _SPELLED else None
-        if start is not None:
-            taken += [(start, start + width, y), (x - radius, x + radius, y)]
-        edge = x - radius - 3 if start is None or start < x else start
-        dots.append(Dot(entry, colours[entry.label], x, y, radius, "" if start is None else caption, edge))
+        sides = [(x + radius + 3, x + radius + 3 + width), (x - radius - 3, x - radius - 3 - width)]
+        free = [side for side in sides if spelled < _SPELLED and _is_free(min(side), max(side), y, taken)]
+        if free:
+            taken += [(min(free[0]), max(free[0]), y), (x - radius, x + radius, y)]
+            spelled += 1
+        dots.append(
+            Dot(entry, colours[entry.label], x, y, radius, caption if free else "", free[0][0] if free else x)
+        )
     return dots, by_meaning
 
 

@@ -9,7 +9,7 @@ from seedner.report.contents import Name, sections_of
 from seedner.text.matching import Matcher
 from seedner.text.tokens import Corpus
 
-_REACH, _COMPARED = 70, 30
+_REACH, _COMPARED = 42, 30
 _PARAGRAPH = re.compile(r"\n\s*\n|\f")
 
 
@@ -39,4 +39,4 @@ def _around(text: str, start: int, end: int) -> list[str]:
 
 def _words_of_prose(quote: list[str]) -> int:
     """A heading or a table's cell says little about a name."""
-    return sum(min(6, sum(map(str.islower, side.split()))) for side in quote[::2])
+    return sum(min(4, sum(map(str.islower, side.split()))) for side in quote[::2])
