@@ -3,15 +3,21 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from seedner.errors import EncoderError
+from seedner.features import scratch
+from seedner.features.precision import choose_device, fastest_precision
 from seedner.features.pretrained import Checkpoint, fetch
-from seedner.features.windows import cut_windows
+from seedner.features.transformer import Network
+from seedner.features.windows import LONGEST, Windows, cut_windows
+from seedner.learners.threads import a_thread_each, one_thread
 from seedner.progress import Progress, silent
+from seedner.resources import RESOURCES
 from seedner.text.ranges import members
 from seedner.text.tokens import Corpus, Indices
 
@@ -20,7 +26,9 @@ MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
 _LAYERS = {ENGLISH: 4, MULTILINGUAL: 8}
 """Layers run over text. Any other encoder runs two thirds of its own: the middle ones know names best."""
 
-_BATCH_PIECES = 2048
+_BATCH_PIECES = 512
+"""Few enough to stay in a core's cache. A GPU takes `_GPU_BATCH_PIECES`."""
+_GPU_BATCH_PIECES = 16_384
 _GROUP_TOKENS = 20_000
 _LONGEST_NAME = 32
 
@@ -30,89 +38,135 @@ Vectors = NDArray[np.float16]
 class Encoder:
     """A BERT-like model."""
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint, device: torch.device) -> None:
         self.name, self.revision = checkpoint.name, checkpoint.revision
-        self._checkpoint = checkpoint
+        self._checkpoint, self._device = checkpoint, device
         self._tokenizer = checkpoint.tokenizer()
-        config = checkpoint.config()
-        self.width: int = config.hidden_size
-        self._depth: int = config.num_hidden_layers
-        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.width, self._depth, longest = checkpoint.shape()
+        if longest < LONGEST + 2:
+            raise EncoderError(
+                f"the encoder {self.name!r} reads {longest} pieces at once; {LONGEST + 2} are needed"
+            )
 
     def encode(self, corpus: Corpus, progress: Progress = silent) -> Vectors:
         """(N, width) each token in its context: the mean of its pieces at a middle layer."""
+        resources = RESOURCES.get()
         vectors = np.zeros((len(corpus), self.width), np.float16)
         sentences = corpus.sentence_bounds
+        waiting: list[tuple[Vectors, Windows, Path | None]] = []
+        done = 0
         # Groups end where documents or sentences do, and bound the memory that pieces take.
         for low, high in pairwise(_groups(corpus)):
-            windows = cut_windows(corpus, sentences[low : high + 1], self._tokenizer.backend_tokenizer)
-            pieces = torch.zeros(len(windows.pieces), self.width)
-            inputs = [tuple(windows.pieces[a:b].tolist()) for a, b in pairwise(windows.bounds)]
-            for number, states in self._run(self._lower_layers, inputs):
-                pieces[windows.bounds[number] : windows.bounds[number + 1]] = states[1:-1]
-            vectors[sentences[low] : sentences[high]] = average_ranges(pieces.numpy(), windows.of_token)
-            progress("Reading the text", int(sentences[high]), len(corpus))
+            windows = cut_windows(corpus, sentences[low : high + 1], self._tokenizer)
+            rows = vectors[sentences[low] : sentences[high]]
+            place = resources.scratch and scratch.place_of(resources.scratch, self._identity(), windows)
+            if place and (kept := scratch.recall(place)) is not None:
+                rows[:], done = kept.reshape(rows.shape), done + len(rows)
+            else:
+                waiting.append((rows, windows, place))
+
+        groups = [windows for _, windows, _ in waiting]
+        results = (
+            resources.cluster.map(_encode_elsewhere, (self.name, self.revision, resources.device), groups)
+            if resources.cluster and groups
+            else map(self._encode_group, groups)
+        )
+        for (rows, _, place), result in zip(waiting, results, strict=True):
+            rows[:], done = result, done + len(rows)
+            if place:
+                scratch.keep(place, rows)
+            progress("Reading the text", done, len(corpus))
         return vectors
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> NDArray[np.float32]:
         """(K, width) each short text alone: the mean of the last layer."""
-        encodings = self._tokenizer.backend_tokenizer.encode_batch(list(texts), add_special_tokens=False)
+        encodings = self._tokenizer.encode_batch(list(texts), add_special_tokens=False)
         inputs = [tuple(encoding.ids[:_LONGEST_NAME]) for encoding in encodings]
         vectors = np.zeros((len(texts), self.width), np.float32)
         for done, (number, states) in enumerate(self._run(self._all_layers, inputs), 1):
-            vectors[number] = states.mean(0).numpy()
+            vectors[number] = states.mean(0)
             if done % 256 == 0 or done == len(texts):
                 progress("Reading the names", done, len(texts))
         return vectors
 
-    @cached_property
-    def _lower_layers(self) -> Any:
-        return self._load(_LAYERS.get(self.name, max(1, round(self._depth * 2 / 3))))
+    @property
+    def _middle(self) -> int:
+        return _LAYERS.get(self.name, max(1, round(self._depth * 2 / 3)))
 
     @cached_property
-    def _all_layers(self) -> Any:
+    def _lower_layers(self) -> Network:
+        return self._load(self._middle)
+
+    @cached_property
+    def _all_layers(self) -> Network:
         return self._load(self._depth)
 
-    def _load(self, layers: int) -> Any:
-        return self._checkpoint.network(layers, fast_dtype()).to(self._device)
+    def _load(self, layers: int) -> Network:
+        with one_thread():
+            return self._checkpoint.network(layers, self._device)
 
-    def _run(self, network: Any, inputs: list[tuple[int, ...]]) -> Iterator[tuple[int, torch.Tensor]]:
+    def _identity(self) -> object:
+        """A folder has no revision, so the times of its files stand for one."""
+        version = self.revision or [
+            path.stat().st_mtime_ns for path in sorted(self._checkpoint.folder.iterdir())
+        ]
+        return self.name, version, self._middle, fastest_precision(self._device)
+
+    def _encode_group(self, windows: Windows) -> Vectors:
+        pieces = np.empty((len(windows.pieces), self.width), np.float32)
+        inputs = [tuple(windows.pieces[a:b].tolist()) for a, b in pairwise(windows.bounds)]
+        for number, states in self._run(self._lower_layers, inputs):
+            pieces[windows.bounds[number] : windows.bounds[number + 1]] = states[1:-1]
+        with one_thread():
+            return torch.from_numpy(average_ranges(pieces, windows.of_token)).half().numpy()
+
+    def _run(
+        self, network: Network, inputs: list[tuple[int, ...]]
+    ) -> Iterator[tuple[int, NDArray[np.float32]]]:
         """Each input's number and its (length + 2, width) states. Equal inputs are run once."""
         numbers: dict[tuple[int, ...], list[int]] = {}
         for number, pieces in enumerate(inputs):
             numbers.setdefault(pieces, []).append(number)
-        waiting = sorted(numbers, key=len)
-        first, last = self._tokenizer.cls_token_id, self._tokenizer.sep_token_id
-        while waiting:
-            longest = len(waiting[-1])
-            size = max(1, _BATCH_PIECES // (longest + 2))
-            batch = [pieces for pieces in waiting[-size:] if len(pieces) >= 0.85 * longest]
-            del waiting[-len(batch) :]
-            padding = [self._tokenizer.pad_token_id or 0] * longest
-            ids = torch.tensor([[first, *pieces, last, *padding[len(pieces) :]] for pieces in batch])
-            mask = torch.arange(longest + 2) < torch.tensor([[len(pieces) + 2] for pieces in batch])
+        first, last = self._tokenizer.encode("").ids
+
+        def run(batch: list[tuple[int, ...]]) -> Sequence[torch.Tensor]:
             with torch.inference_mode():
-                output = network(ids.to(self._device), attention_mask=mask.long().to(self._device))
-            for pieces, states in zip(batch, output.last_hidden_state.float().cpu(), strict=True):
-                for number in numbers[pieces]:
-                    yield number, states[: len(pieces) + 2]
+                return network([(first, *pieces, last) for pieces in batch])
+
+        on_cpu = self._device.type == "cpu"
+        batches = _batches(sorted(numbers, key=len), _BATCH_PIECES if on_cpu else _GPU_BATCH_PIECES)
+        with a_thread_each(RESOURCES.get().cores if on_cpu else 1) as each:
+            for batch, results in zip(batches, each(run, batches), strict=True):
+                for pieces, states in zip(batch, results, strict=True):
+                    yield from ((number, states.numpy()) for number in numbers[pieces])
 
 
-@lru_cache(maxsize=2)
-def _encoder(checkpoint: Checkpoint) -> Encoder:
-    return Encoder(checkpoint)
+_encoder = lru_cache(maxsize=2)(Encoder)
 
 
 def load_encoder(name: str | None, revision: str | None = None) -> Encoder:
     """An encoder by its hub name or folder; `None` is the English default."""
-    return _encoder(fetch(name or ENGLISH, revision))
+    resources = RESOURCES.get()
+    # With a cluster, the device is the workers' and may not exist here.
+    device = choose_device(None if resources.cluster else resources.device)
+    return _encoder(fetch(name or ENGLISH, revision), device)
 
 
-def fast_dtype() -> torch.dtype:
-    """bfloat16 where the hardware has it. Elsewhere it is emulated, and slower than float32."""
-    if torch.cuda.is_available():
-        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+def _encode_elsewhere(encoder: tuple[str, str | None, str | None], windows: Windows) -> Vectors:
+    name, revision, device = encoder
+    return _encoder(fetch(name, revision), choose_device(device))._encode_group(windows)
+
+
+def _batches(inputs: list[tuple[int, ...]], most_pieces: int) -> list[list[tuple[int, ...]]]:
+    batches: list[list[tuple[int, ...]]] = []
+    room = 0
+    for pieces in inputs:
+        if room < len(pieces) + 2:
+            batches.append([])
+            room = most_pieces
+        batches[-1].append(pieces)
+        room -= len(pieces) + 2
+    return batches
 
 
 def average_ranges(rows: NDArray[np.float32], ranges: Indices) -> NDArray[np.float32]:

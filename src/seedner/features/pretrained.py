@@ -1,17 +1,25 @@
 """Fetching and opening a Hugging Face model: from the cache if it is there, and never running its code."""
 
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub
 import torch
-import transformers
+from safetensors import safe_open
+from tokenizers import Tokenizer
 
 from seedner.errors import EncoderError
+from seedner.features.precision import fastest_precision, float_type
+from seedner.features.transformer import Network, Transformer, is_supported, run_library_model
 
 _FILES = ["config.json", "model*.safetensors*", "*token*.json", "vocab.*", "merges.txt", "*.model"]
-_OLDER_WEIGHTS = "pytorch_model.bin"
+_WEIGHTS, _OLDER_WEIGHTS = "model.safetensors", "pytorch_model.bin"
 
 
 @dataclass(frozen=True)
@@ -24,42 +32,82 @@ class Checkpoint:
     """Its commit on the hub."""
     folder: Path
 
-    def config(self) -> Any:
-        return self._open(transformers.AutoConfig)
+    def shape(self) -> tuple[int, int, int]:
+        """Its width, its number of layers, and the most pieces that it takes at once."""
+        with self._opening():
+            config = self._config()
+            if not is_supported(config):
+                known = self._library("AutoConfig")
+                return known.hidden_size, known.num_hidden_layers, known.max_position_embeddings - 2
+            return config["hidden_size"], config["num_hidden_layers"], config["max_position_embeddings"] - 2
 
-    def tokenizer(self) -> Any:
-        tokenizer = self._open(transformers.AutoTokenizer)
-        if not hasattr(tokenizer, "backend_tokenizer") or tokenizer.cls_token_id is None:
-            raise EncoderError(f"the encoder {self.name!r} is not like BERT: choose one with a [CLS] token")
+    def tokenizer(self) -> Tokenizer:
+        with self._opening():
+            saved = self.folder / "tokenizer.json"
+            tokenizer = (
+                Tokenizer.from_file(str(saved))
+                if saved.is_file()
+                else self._library("AutoTokenizer").backend_tokenizer
+            )
         # Sentence-embedding models ship tokenizers that pad and cut every input.
-        tokenizer.backend_tokenizer.no_padding()
-        tokenizer.backend_tokenizer.no_truncation()
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        if len(tokenizer.encode("")) != 2:
+            raise EncoderError(f"the encoder {self.name!r} is not like BERT: choose one with a [CLS] token")
         return tokenizer
 
-    def network(self, layers: int, dtype: torch.dtype) -> Any:
+    def network(self, layers: int, device: torch.device) -> Network:
         """The first `layers` layers."""
-        config = self.config()
-        config.num_hidden_layers = layers
-        if getattr(config, "layer_types", None):
-            config.layer_types = config.layer_types[:layers]
-        return self._open(transformers.AutoModel, config=config, dtype=dtype).eval()
+        with self._opening():
+            config = self._config()
+            if is_supported(config) and (self.folder / _WEIGHTS).is_file():
+                return Transformer(config, partial(self._weights, device), layers, fastest_precision(device))
+            known = self._library("AutoConfig")
+            known.num_hidden_layers = layers
+            if getattr(known, "layer_types", None):
+                known.layer_types = known.layer_types[:layers]
+            model = self._library("AutoModel", config=known, dtype=float_type(device))
+            return partial(run_library_model, model.eval().to(device))
 
-    def _open(self, kind: Any, **options: Any) -> Any:
+    def _config(self) -> dict[str, Any]:
+        return dict(json.loads((self.folder / "config.json").read_bytes()))
+
+    def _weights(self, device: torch.device, name: str) -> torch.Tensor:
+        """A model with a head has a prefix before each name, and an old one has other names in its norms."""
+        older = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta")
+        # Opened anew each time, so that the pages of a tensor are let go once it has been converted.
+        with safe_open(self.folder / _WEIGHTS, "pt") as file:
+            keys = [key for key in file.keys() if {key, key.partition(".")[2]} & {name, older}]  # noqa: SIM118
+            if not keys:
+                raise ValueError(f"its weights lack {name}")
+            tensor: torch.Tensor = file.get_tensor(keys[0]).to(device, torch.float32)
+            return tensor
+
+    def _library(self, kind: str, **options: Any) -> Any:
+        import transformers
+
         logging = transformers.logging
         verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
         # Leaving out layers is meant, and transformers would report every weight that is not used.
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
-            return kind.from_pretrained(
+            return getattr(transformers, kind).from_pretrained(
                 self.folder, local_files_only=True, trust_remote_code=False, **options
             )
-        except Exception as error:
-            raise EncoderError(f"the encoder {self.name!r} cannot be opened: {_cause(error)}") from error
         finally:
             logging.set_verbosity(verbosity)
             if bars:
                 logging.enable_progress_bar()
+
+    @contextmanager
+    def _opening(self) -> Iterator[None]:
+        try:
+            yield
+        except MemoryError:
+            raise
+        except Exception as error:
+            raise EncoderError(f"the encoder {self.name!r} cannot be opened: {_cause(error)}") from error
 
 
 def fetch(name: str, revision: str | None = None) -> Checkpoint:
@@ -90,11 +138,20 @@ def _cached(name: str, revision: str | None) -> Path | None:
 
 
 def _download(name: str, revision: str | None) -> Path:
-    folder = Path(huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=_FILES))
-    if not _has_weights(folder):
-        # transformers reads these with PyTorch's weights-only loader, which runs no code.
-        huggingface_hub.hf_hub_download(name, _OLDER_WEIGHTS, revision=folder.name)
-    return folder
+    from huggingface_hub import utils
+
+    in_a_log = not sys.stderr.isatty() and not utils.are_progress_bars_disabled()
+    if in_a_log:
+        utils.disable_progress_bars()
+    try:
+        folder = Path(huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=_FILES))
+        if not _has_weights(folder):
+            # transformers reads these with PyTorch's weights-only loader, which runs no code.
+            huggingface_hub.hf_hub_download(name, _OLDER_WEIGHTS, revision=folder.name)
+        return folder
+    finally:
+        if in_a_log:
+            utils.enable_progress_bars()
 
 
 def _has_weights(folder: Path) -> bool:

@@ -10,7 +10,7 @@ from seedner.text.tokens import Corpus, Indices
 
 _PACKED = 128
 """Sentences of one document share a window while it stays within this many pieces."""
-_LONGEST = 256
+LONGEST = 256
 """A longer sentence is cut into equal parts."""
 
 
@@ -55,5 +55,5 @@ def _pack(sizes: Indices, documents: Indices) -> Indices:
         if end > bounds[-1] and (document != previous or end + size - bounds[-1] > _PACKED):
             bounds.append(end)
         end, previous = end + size, document
-    cuts = [np.linspace(a, b, -((a - b) // _LONGEST), endpoint=False) for a, b in pairwise([*bounds, end])]
+    cuts = [np.linspace(a, b, -((a - b) // LONGEST), endpoint=False) for a, b in pairwise([*bounds, end])]
     return np.append(np.concatenate(cuts).astype(np.int64), end)
