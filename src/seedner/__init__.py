@@ -7,22 +7,28 @@ from seedner.errors import SeednerError
 from seedner.records import Document, Entity, Seed
 
 if TYPE_CHECKING:
+    from seedner.answering.calls import answer, explain, questions
     from seedner.formats.reading import read_documents
     from seedner.formats.seeds import read_seeds
     from seedner.formats.writing import write_documents
     from seedner.methods.learning import learn
+    from seedner.model.answers import Answer
     from seedner.model.evaluation import evaluate
     from seedner.model.model import Model, load
 
 __all__ = [
+    "Answer",
     "Document",
     "Entity",
     "Model",
     "Seed",
     "SeednerError",
+    "answer",
     "evaluate",
+    "explain",
     "learn",
     "load",
+    "questions",
     "read_documents",
     "read_seeds",
     "write_documents",
@@ -30,10 +36,14 @@ __all__ = [
 
 # Imported on first use, so that `seedner --help` and every start of spaCy do not wait for NumPy and the rest.
 _MODULES = {
+    "Answer": "model.answers",
     "Model": "model.model",
+    "answer": "answering.calls",
     "evaluate": "model.evaluation",
+    "explain": "answering.calls",
     "learn": "methods.learning",
     "load": "model.model",
+    "questions": "answering.calls",
     "read_documents": "formats.reading",
     "read_seeds": "formats.seeds",
     "write_documents": "formats.writing",

@@ -77,9 +77,10 @@ def test_an_edit_takes_effect_and_outlives_learning_again(run):
         sheet.write("Tessaly,ORG\nNorvale,OTHER\n")
     assert [span["text"] for span in json.loads(run("tag model docs/b.html")[1])["spans"]] == ["Tessaly"]
     assert (
-        "kept as model/lexicon.edited-1.csv"
+        "Kept from the earlier model: 2 answers"
         in run("learn docs --seeds seeds.csv --out model --method match")[1]
     )
+    assert [span["text"] for span in json.loads(run("tag model docs/b.html")[1])["spans"]] == ["Tessaly"]
 
 
 def test_evaluate_and_given_mentions(run):

@@ -131,7 +131,7 @@ def test_a_lexicon_saved_by_a_european_spreadsheet_is_unchanged(folder, encoding
         ("manifest.json", '"kind": "rules"', '"kind": "storage"', "no tagger of the kind"),
         ("manifest.json", '"method": "auto"', '"method": 5', "damaged"),
         ("manifest.json", '"labels": [', '"labels": [[', "damaged"),
-        ("learned.json", "Kelmora", "Kelmor", "learned.json has changed"),
+        ("saved.json", "Kelmora", "Kelmor", "saved.json has changed"),
     ],
 )
 def test_what_is_wrong_is_named(folder, name, old, new, message):
@@ -187,15 +187,14 @@ def test_saving_again_keeps_the_users_files_and_edits(folder, monkeypatch, in_on
     (folder / "notes").mkdir()
     (folder / "notes/todo.txt").write_text("mine")
     plain = replace(MODEL, tagger=None, rules=[], embeddings=None)
-    for number in (1, 2):
-        edit(folder / "lexicon.csv", "Kelmora", f"Edit {number}")
-        assert plain.save(folder) == [folder / f"lexicon.edited-{number}.csv"]
-    kept = contents(folder)
-    assert sorted(kept) == [
-        "learned.json", "lexicon.csv", "lexicon.edited-1.csv", "lexicon.edited-2.csv",
-        "manifest.json", "notes/todo.txt",
+    edit(folder / "lexicon.csv", "Kelmora", "Tessaly")
+    for _ in range(2):
+        assert plain.save(folder) == []
+    assert sorted(contents(folder)) == [
+        "answers.csv", "learned.json", "lexicon.csv", "manifest.json", "notes/todo.txt", "report.html",
+        "saved.json",
     ]  # fmt: skip
-    assert b"Edit 1" in kept["lexicon.edited-1.csv"]
+    assert seedner.load(folder).lexicon[0] == Entry("Tessaly", "LOC", 1.0, 0, "answer")
     assert [path.name for path in folder.parent.iterdir()] == ["model"]
 
 

@@ -21,7 +21,11 @@ if TYPE_CHECKING:
 def learn(
     corpus: options.CorpusPaths,
     out: Annotated[
-        Path, Option(metavar="MODEL", help="The folder to write. An earlier model there is replaced.")
+        Path,
+        Option(
+            metavar="MODEL",
+            help="The folder to write. An earlier model there is replaced, but keeps its edits and answers.",
+        ),
     ],
     seeds: Annotated[
         list[str] | None,
@@ -117,10 +121,11 @@ def learn(
             encoder=encoder,
             random_state=random_state,
             options=dict(options.pairs(set_, "--set", "NAME=VALUE")),
+            previous=out,
             progress=console.progress,
         )
-    edited = model.save(out)
-    for line in _summary(model, out, edited, corpus):
+    unused = model.save(out)
+    for line in _summary(model, out, unused, corpus):
         print(one_line(line))
     console.finish()
 
@@ -133,7 +138,7 @@ def _labelled(value: str, default: str | None) -> tuple[str, str | None]:
     )
 
 
-def _summary(model: "Model", out: Path, edited: list[Path], corpus: list[Path]) -> Iterator[str]:
+def _summary(model: "Model", out: Path, unused: list[str], corpus: list[Path]) -> Iterator[str]:
     width = max(map(len, model.labels))
     for label in model.labels:
         entries = [entry for entry in model.lexicon if entry.label == label]
@@ -155,8 +160,21 @@ def _summary(model: "Model", out: Path, edited: list[Path], corpus: list[Path]) 
         unseen = [e.name for e in model.lexicon if e.label == label and e.origin == "seed" and not e.count]
         if unseen:
             yield f"Seeds of {label} that never occur: {some(unseen)}"
-    yield from (f"Note: {note}" for note in model.notes)
-    yield from (f"Note: your edited file is kept as {path}; the new model does not use it" for path in edited)
-    yield f"Saved {out}. Its names are in {out / 'lexicon.csv'}, which you can edit."
+    if model.doubted:
+        doubts = (
+            f"{name} (like {'none of your labels' if label == OTHER else label})"
+            for name, label in model.doubted.items()
+        )
+        yield f"Seeds that are unlike the rest of their label: {some(doubts, 10)}"
+    edits = model.edits
+    kept = {
+        "answer": len(edits.answers),
+        "deleted name": len(edits.deleted_names),
+        "changed rule": len({rule.key for rule in edits.rules} | edits.deleted_rules),
+    }
+    if any(kept.values()):
+        yield f"Kept from the earlier model: {', '.join(counted(n, noun) for noun, n in kept.items() if n)}"
+    yield from (f"Note: {note}" for note in [*model.notes, *unused])
+    yield f"Saved {out}. Read {out / 'report.html'}, and edit {out / 'lexicon.csv'} if you like."
     given = ["--given-mentions"] if model.settings.given_mentions else []
     yield f"Next: seedner tag {shlex.join([str(out), str(corpus[0]), *given])} --out entities.jsonl"

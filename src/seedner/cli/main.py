@@ -8,10 +8,13 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from seedner.cli.answer import answer
 from seedner.cli.console import say
 from seedner.cli.evaluate import evaluate
+from seedner.cli.explain import explain
 from seedner.cli.export import export
 from seedner.cli.learn import learn
+from seedner.cli.questions import questions
 from seedner.cli.tag import tag
 from seedner.errors import SeednerError
 
@@ -23,7 +26,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (learn, tag, evaluate, export):
+for command in (learn, tag, evaluate, explain, questions, answer, export):
     app.command(short_help=str(command.__doc__).partition("\n")[0])(command)
 
 

@@ -2,22 +2,38 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from seedner.errors import InputError, some
-from seedner.methods.seeding import Seeds, distinct_seeds, seed_entries, tidy_seeds
+from seedner.methods.seeding import (
+    Seeds,
+    distinct_seeds,
+    list_seeds,
+    seed_entries,
+    unify_labels,
+    with_answers,
+)
 from seedner.methods.task import Learned, Task
+from seedner.model.cache import Input, opened, read_input, write_input, write_survey
+from seedner.model.edits import Edits
+from seedner.model.folder import ENCODED, INPUT, SURVEY, Folder, check_destination, locked
 from seedner.model.lexicon import Entry, Lookup, learned_score
 from seedner.model.model import Model
+from seedner.model.storage import read_edits
 from seedner.model.tagger import Tagging
 from seedner.progress import Progress, silent
 from seedner.records import OTHER, DocumentLike, as_documents
+from seedner.report.quotes import quote_names
 from seedner.settings import Method, Settings
 from seedner.text.documents import bare_mentions, corpus_of
 from seedner.text.matching import Matcher, name_key, tidy_name
 from seedner.text.names import given_mentions as find_given
-from seedner.text.tokens import Corpus, Indices
+from seedner.text.tokens import Corpus, Indices, tokenise
+
+_ENCODED = "seedner.methods.encoded"
 
 
 def learn(
@@ -29,6 +45,7 @@ def learn(
     encoder: str | os.PathLike[str] | None = Settings.encoder,
     random_state: int = Settings.random_state,
     options: Mapping[str, Any] | None = None,
+    previous: str | os.PathLike[str] | None = None,
     progress: Progress = silent,
 ) -> Model:
     """Learn a lexicon and a tagger from unlabelled documents and a few names a label.
@@ -36,6 +53,7 @@ def learn(
     `documents` are strings, records with a "text", or `Document`s, and `seeds` map each label to its names
     or come from `read_seeds`. With `given_mentions`, only the documents' own spans are candidates; their
     labels are never read. `options` are the method's own settings. Remarks are in the model's `notes`.
+    If the folder `previous` holds a model, its edits and answers are kept and learned from.
     """
     settings = Settings(
         method=method,
@@ -44,28 +62,67 @@ def learn(
         random_state=random_state,
         options=dict(options or {}),
     )
+    listed = list_seeds(seeds)
+    edits = Edits() if previous is None else _edits_in(Path(previous))
+    corpus, given = _corpus(documents, given_mentions)
+    source = Input(corpus.texts, listed, given)
+    return _fit(source, corpus, edits, settings, progress, {INPUT: write_input(source)})
+
+
+def relearn(model: Model, progress: Progress = silent) -> Model:
+    """Learn again from the model's working cache, with all its edits and answers."""
+    source = read_input(model.cache)
+    cache = {INPUT: model.cache[INPUT]}
+    if model.settings.method == "auto":
+        with opened(model.cache, ENCODED) as data:
+            cache[ENCODED] = data
+    return _fit(source, tokenise(source.texts), model.edits, model.settings, progress, cache)
+
+
+def _edits_in(path: Path) -> Edits:
+    if check_destination(path) is None:
+        return Edits()
+    with locked(path):
+        return read_edits(Folder(path))
+
+
+def _fit(
+    source: Input,
+    corpus: Corpus,
+    edits: Edits,
+    settings: Settings,
+    progress: Progress,
+    cache: dict[str, bytes],
+) -> Model:
     notes: list[str] = []
-    listed = tidy_seeds(seeds, notes)
-    labels = sorted({seed.label for seed in listed} - {OTHER})
+    seeds = unify_labels(source.seeds, notes)
+    labels = sorted({seed.label for seed in seeds} - {OTHER})
+    seeds, answers = with_answers(seeds, edits, labels, notes)
+    listed = [*seeds, *answers]
     lookup = Lookup([Entry(seed.name, seed.label, 1.0, 0, "seed") for seed in listed], labels)
     kept = distinct_seeds(listed, lookup, notes)
     distinct = [listed[row] for row in kept]
 
-    corpus, given = _corpus(documents, given_mentions)
-    mentions, rows = lookup.match(corpus, given)
+    mentions, rows = lookup.match(corpus, source.given)
     known = lookup.label(mentions, rows)
     notes += _check_occurrences(known, labels, settings)
     entries = seed_entries(distinct, [lookup.matcher.firsts[row] for row in kept], corpus, mentions, rows)
 
-    task = Task(corpus, distinct, labels, known.mentions, known.labels, given, settings, progress)
     # Imported here, so that a method's heavy libraries load only when it is used.
-    learned: Learned = import_module(f"seedner.methods.{method}").learn(task)
+    method = import_module(f"seedner.methods.{settings.method}")
+    task = Task(corpus, distinct, labels, known.mentions, known.labels, source.given, settings, progress)
+    encoded = import_module(_ENCODED).read_encoded(cache, corpus.texts) if ENCODED in cache else None
+    learned: Learned = method.learn(replace(task, encoded=encoded, answered=len(answers)))
+    if learned.encoded is not None and encoded is None:
+        cache[ENCODED] = import_module(_ENCODED).write_encoded(learned.encoded)
+    if learned.survey is not None:
+        cache[SURVEY] = write_survey(learned.survey)
 
     entries += _new_entries(learned.names, lookup.matcher)
     order = {label: number for number, label in enumerate([*labels, OTHER])}
     entries.sort(key=lambda entry: order[entry.label])
-    embeddings = learned.embeddings
-    return Model(
+    embeddings, answered = learned.embeddings, edits.entries(labels)
+    model = Model(
         labels,
         entries,
         learned.tagger,
@@ -76,8 +133,11 @@ def learn(
         None if embeddings is None else lambda: embeddings,
         learned.fast,
         learned.rounds,
-        learned.doubted,
-    )
+        {name: label for name, label in learned.doubted.items() if name_key(name) not in answered},
+        lessons=edits.lessons,
+        cache=cache,
+    ).under(edits)
+    return replace(model, quotes=quote_names(labels, model.lexicon, corpus))
 
 
 def _corpus(

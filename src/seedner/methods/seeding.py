@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from seedner import limits
 from seedner.errors import InputError, some
+from seedner.model.edits import Edits
 from seedner.model.lexicon import Entry, Lookup
 from seedner.records import OTHER, Seed
 from seedner.text.matching import name_key, tidy_name
@@ -15,22 +16,53 @@ from seedner.text.tokens import TOKEN, Corpus, Indices
 Seeds = Mapping[str, Iterable[str] | str] | Iterable[Seed]
 
 
-def tidy_seeds(seeds: Seeds, notes: list[str]) -> list[Seed]:
-    """Without stray white space, empty names, or labels that differ only in case."""
+def list_seeds(seeds: Seeds) -> list[Seed]:
+    """Without stray white space or empty names."""
     listed = list(_listed(seeds))
+    if all(seed.label.casefold() == OTHER.casefold() for seed in listed):
+        raise InputError(
+            f'there are no seeds for any label but {OTHER}; give some, as in {{"DRUG": ["Opdivo"]}}'
+        )
+    return listed
+
+
+def unify_labels(listed: list[Seed], notes: list[str]) -> list[Seed]:
+    """Without labels that differ only in case."""
     spellings = Counter(seed.label for seed in listed)
     spelled = {OTHER.casefold(): OTHER}
     for label in sorted(spellings, key=lambda label: (-spellings[label], label)):
         if spelled.setdefault(label.casefold(), label) != label:
             notes.append(f"the label {label} was read as {spelled[label.casefold()]}")
-    if len(spelled) == 1:
-        raise InputError(
-            f'there are no seeds for any label but {OTHER}; give some, as in {{"DRUG": ["Opdivo"]}}'
-        )
     labels = {label: spelled[label.casefold()] for label in spellings}
     if any(label != chosen for label, chosen in labels.items()):
         listed = [replace(seed, label=labels[seed.label]) for seed in listed]
     return listed
+
+
+def with_answers(
+    seeds: list[Seed], edits: Edits, labels: Sequence[str], notes: list[str]
+) -> tuple[list[Seed], list[Seed]]:
+    """The seeds that the user has not deleted or answered on since, and the answers as further seeds."""
+    answers = edits.entries(labels)
+    dropped = edits.deleted_seeds | {key for key, answer in edits.answers.items() if answer.corrected}
+    if not answers and not dropped:
+        return seeds, []
+    kept, overruled, deleted = [], [], []
+    for seed in seeds:
+        if (key := name_key(seed.name)) not in answers:
+            (deleted if key in dropped else kept).append(seed)
+        elif answers[key].label != seed.label:
+            overruled.append(f"{seed.name} ({answers[key].label})")
+        elif answers[key].id is None:
+            answers[key] = replace(answers[key], id=seed.id)
+    if overruled:
+        notes.append(f"seeds that your answers overrule: {some(overruled)}; see answers.csv")
+    if deleted:
+        names = some(seed.name for seed in deleted)
+        notes.append(
+            f"seeds that you deleted or corrected: {names}; add a row to lexicon.csv to have one back"
+        )
+    return kept, [Seed(entry.name, entry.label, entry.id) for entry in answers.values()]
 
 
 def _listed(seeds: Seeds) -> Iterator[Seed]:

@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,13 @@ from seedner.formats.atomic import check_writable, replacing_folder
 from seedner.formats.json_values import dumps
 
 FORMAT, FORMAT_VERSION = "seedner-model", 1
-MANIFEST, LEXICON, RULES = "manifest.json", "lexicon.csv", "rules.txt"
-LEARNED, WEIGHTS, EMBEDDINGS = "learned.json", "weights.safetensors", "embeddings.safetensors"
-FAST = "fast.safetensors"
-OWN_FILES = (MANIFEST, LEXICON, RULES, LEARNED, WEIGHTS, EMBEDDINGS, FAST)
+MANIFEST, LEXICON, RULES, ANSWERS = "manifest.json", "lexicon.csv", "rules.txt", "answers.csv"
+LEARNED, SAVED, REPORT = "learned.json", "saved.json", "report.html"
+WEIGHTS, FAST, EMBEDDINGS = "weights.safetensors", "fast.safetensors", "embeddings.safetensors"
+CACHE = "cache"
+INPUT, ENCODED, SURVEY = "cache/input.json.gz", "cache/encoded.safetensors", "cache/names.safetensors"
+EDITABLE, CACHED = (LEXICON, RULES, ANSWERS), (INPUT, ENCODED, SURVEY)
+OWN_FILES = (MANIFEST, *EDITABLE, LEARNED, SAVED, REPORT, WEIGHTS, FAST, EMBEDDINGS, *CACHED)
 
 
 class Folder:
@@ -25,6 +29,8 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.place = path.resolve()
+        """Where it is, whatever becomes of the working directory."""
         if not path.is_dir():
             problem = "is a file, and a model is a folder" if path.exists() else "does not exist"
             raise ModelError(f"the model {path} {problem}; make one with `seedner learn`")
@@ -51,8 +57,8 @@ class Folder:
 
     def file(self, name: str) -> Path:
         """The path of one of its files, which may not lead out of the folder."""
-        path = self.path / name
-        if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(self.path.resolve()):
+        path = (self.path if self.path.resolve() == self.place else self.place) / name
+        if not Path(os.path.realpath(path)).is_relative_to(self.place):
             raise ModelError(
                 f"{path} is a link to outside the model, and is not read; put a copy in its place"
             )
@@ -64,12 +70,17 @@ class Folder:
         """The bytes of a file that nobody edits, as they were written."""
         data = self._bytes(name)
         if _checksum(data) != self.checksums.get(name):
+            if self.was_replaced():
+                raise ModelError(f"the model {self.path} was saved again since it was loaded; load it again")
             raise self.damaged(f"{name} has changed since it was written")
         return data
 
+    def was_replaced(self) -> bool:
+        return Folder(self.place).manifest != self.manifest
+
     def is_as_written(self, name: str) -> bool:
         try:
-            return name == MANIFEST or self.read(name) is not None
+            return self.read(name) is not None
         except ModelError:
             return False
 
@@ -78,6 +89,55 @@ class Folder:
             return self.file(name).read_bytes()
         except OSError as error:
             raise ModelError(f"cannot read {self.path / name} ({error.strerror})") from None
+
+
+class StoredCache(Mapping[str, bytes]):
+    """The working cache of a folder, read only when asked for. Users may delete it."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+
+    def __getitem__(self, name: str) -> bytes:
+        return self.folder.read(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in list(self)
+
+    def __iter__(self) -> Iterator[str]:
+        folder = self.folder
+        return (name for name in CACHED if name in folder.checksums and (folder.place / name).exists())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def links(self) -> dict[str, tuple[Path, str]]:
+        """The path and the checksum of each file that is still the one that was loaded."""
+        folder, names = self.folder, list(self)
+        now = Folder(folder.place).checksums if names else {}
+        return {
+            name: (folder.file(name), now[name]) for name in names if now.get(name) == folder.checksums[name]
+        }
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait until no other thread or process is changing the model. A killed one holds nobody up."""
+    from filelock import FileLock
+
+    # Beside the folder, since the folder itself is swapped for another.
+    place = path.resolve()
+    lock = FileLock(place.with_name(f".{place.name[:50]}.lock"), is_singleton=True)
+    try:
+        lock.acquire(poll_interval=0.005)
+    except OSError as error:
+        raise unwritable(path, error) from None
+    try:
+        yield
+    finally:
+        if lock.lock_counter == 1:
+            with suppress(OSError):
+                Path(lock.lock_file).unlink()
+        lock.release()
 
 
 def check_destination(path: Path) -> Folder | None:
@@ -91,7 +151,7 @@ def check_destination(path: Path) -> Folder | None:
         if not path.exists() or (path.is_dir() and not any(path.iterdir())):
             return None
     except OSError as error:
-        raise _unwritable(path, error) from None
+        raise unwritable(path, error) from None
     try:
         return Folder(path)
     except ModelError:
@@ -100,40 +160,55 @@ def check_destination(path: Path) -> Folder | None:
         ) from None
 
 
-def write_folder(path: Path, manifest: Mapping[str, Any], files: Mapping[str, bytes]) -> list[Path]:
-    """Replace the model at `path`, keeping the user's files. Returns the new paths of edited ones."""
+def write_folder(
+    path: Path, manifest: Mapping[str, Any], files: Mapping[str, bytes], links: Mapping[str, tuple[Path, str]]
+) -> None:
+    """Replace the model at `path`, keeping the user's files. `links` are large files that exist already."""
     previous = check_destination(path)
     checksums = {name: _checksum(data) for name, data in files.items()}
+    checksums = dict(sorted((checksums | {name: checksum for name, (_, checksum) in links.items()}).items()))
     whole = {"format": FORMAT, "format_version": FORMAT_VERSION, **manifest, "files": checksums}
     try:
         with replacing_folder(path) as draft:
+            if checksums.keys() & CACHED:
+                (draft / CACHE).mkdir()
+            for name, (source, _) in links.items():
+                _link(source, draft / name)
             for name, data in {**files, MANIFEST: f"{dumps(whole, indent=1)}\n".encode()}.items():
                 with (draft / name).open("xb") as stream:
                     stream.write(data)
                     stream.flush()
                     os.fsync(stream.fileno())
-            return _carry_over(previous, draft) if previous else []
+            if previous:
+                _carry_over(previous.place, draft, "")
     except OSError as error:
-        raise _unwritable(path, error) from None
+        raise unwritable(path, error) from None
 
 
-def _carry_over(previous: Folder, draft: Path) -> list[Path]:
-    edited = []
-    for old in sorted(previous.path.iterdir()):
-        name = old.name
-        if name in OWN_FILES:
-            if previous.is_as_written(name):
-                continue
-            names = (f"{old.stem}.edited-{number}{old.suffix}" for number in count(1))
-            name = next(name for name in names if not os.path.lexists(previous.path / name))
-            edited.append(previous.path / name)
-        if old.is_symlink():
-            (draft / name).symlink_to(old.readlink())
-        elif old.is_dir():
-            shutil.copytree(old, draft / name, symlinks=True, copy_function=_link)
-        else:
-            _link(old, draft / name)
-    return edited
+def set_aside(folder: Folder) -> list[Path]:
+    """Copy each edited file to a name of its own."""
+    copies = []
+    for name in EDITABLE:
+        if (old := folder.path / name).is_file() and not folder.is_as_written(name):
+            names = (old.with_stem(f"{old.stem}.edited-{number}") for number in count(1))
+            copies.append(next(new for new in names if not os.path.lexists(new)))
+            shutil.copy2(old, copies[-1], follow_symlinks=False)
+    return copies
+
+
+def _carry_over(previous: Path, draft: Path, within: str) -> None:
+    for old in sorted((previous / within).iterdir()):
+        name = f"{within}{old.name}"
+        if name == CACHE and old.is_dir() and not old.is_symlink():
+            _carry_over(previous, draft, f"{CACHE}/")
+        elif name not in (*OWN_FILES, CACHE):
+            (new := draft / name).parent.mkdir(exist_ok=True)
+            if old.is_symlink():
+                new.symlink_to(old.readlink())
+            elif old.is_dir():
+                shutil.copytree(old, new, symlinks=True, copy_function=_link)
+            else:
+                _link(old, new)
 
 
 def _link(old: str | Path, new: str | Path) -> None:
@@ -147,5 +222,5 @@ def _checksum(data: bytes) -> str:
     return f"sha256:{hashlib.sha256(data).hexdigest()}"
 
 
-def _unwritable(path: Path, error: OSError) -> ModelError:
+def unwritable(path: Path, error: OSError) -> ModelError:
     return ModelError(f"cannot write the model {path} ({error.strerror or error}); nothing was changed")

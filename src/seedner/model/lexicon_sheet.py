@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from seedner import limits
 from seedner.errors import some
@@ -10,46 +11,64 @@ from seedner.formats.bulk import without_cycle_collection
 from seedner.formats.columns import find_column
 from seedner.formats.source import Source
 from seedner.formats.tables import read_tables
-from seedner.model.lexicon import Entry, learned_score
+from seedner.model.lexicon import Entry, Origin, learned_score
 from seedner.records import OTHER
 
-COLUMNS = ("name", "label", "score", "count", "origin", "id", "short_for")
+SHORT_FOR = "short_for"
+COLUMNS = ("name", "label", "score", "count", "origin", "id", SHORT_FOR)
+
+Written = Mapping[str, Mapping[str, Mapping[str, str | None]]]
+"""The rows as they were saved: by label, origin and name, the ID."""
 
 
-def lexicon_rows(entries: Sequence[Entry], short_forms: Mapping[str, str]) -> Iterator[Sequence[object]]:
-    yield COLUMNS
+@dataclass(frozen=True)
+class Sheet:
+    """A lexicon that may have been edited."""
+
+    entries: list[Entry]
+    changed: list[Entry]
+    """Those that the user added or changed, which count as answers."""
+    cells: dict[str, dict[str, str]]
+    """The filled cells of `short_for` and of any columns of the user's own, by column and then by name."""
+
+
+def lexicon_rows(
+    entries: Sequence[Entry],
+    short_forms: Mapping[str, str],
+    own: Mapping[str, Mapping[str, str]] | None = None,
+) -> Iterator[Sequence[object]]:
+    """`own` are the user's columns."""
+    columns = {**(own or {}), SHORT_FOR: short_forms}
+    headers = [SHORT_FOR, *(header for header in columns if header != SHORT_FOR)]
+    yield (*COLUMNS, *headers[1:])
     for entry in entries:
-        yield (
-            entry.name,
-            entry.label,
-            entry.score,
-            entry.count,
-            entry.origin,
-            entry.id,
-            short_forms.get(entry.name),
-        )
+        cells = [columns[header].get(entry.name) for header in headers]
+        yield entry.name, entry.label, entry.score, entry.count, entry.origin, entry.id, *cells
+
+
+def as_written(entries: Sequence[Entry]) -> Written:
+    written: dict[str, dict[str, dict[str, str | None]]] = {}
+    for entry in entries:
+        written.setdefault(entry.label, {}).setdefault(entry.origin, {})[entry.name] = entry.id
+    return written
 
 
 @without_cycle_collection()
-def read_lexicon(
-    source: Source, labels: Sequence[str], learned: Mapping[str, Collection[str]]
-) -> tuple[list[Entry], dict[str, str]]:
-    """The entries and short forms of a sheet that may have been edited.
-
-    `learned` has each label's names as they were learned. Any other row that is not a seed was added or
-    changed by the user, and becomes an answer with a score of 1.
-    """
+def read_lexicon(source: Source, labels: Sequence[str], written: Written) -> Sheet:
+    """A row that is not among the `written` ones is the user's, and has a score of 1."""
     tables = read_tables(source, _is_header)
     header = tables[0].find_header(_is_header) if tables else None
     if header is None:
         raise source.error(f"has lost its header; the first line is {','.join(COLUMNS)}")
-    positions = [find_column(tables[0].rows[header][1], column) for column in COLUMNS]
+    headers = tables[0].rows[header][1]
+    *positions, short_for = [find_column(headers, column) for column in COLUMNS]
+    free = {
+        at: SHORT_FOR if at == short_for else name for at, name in enumerate(headers) if at not in positions
+    }
     spelled = {label.casefold(): label for label in [*labels, OTHER]}
-    entries, short_forms = [], {}
+    sheet = Sheet([], [], {column: {} for column in free.values() if column})
     for line, cells in tables[0].below(header):
-        name, given, score, count, origin, identifier, full = [
-            "" if at is None else cells[at] for at in positions
-        ]
+        name, given, score, count, stated, identifier = ["" if at is None else cells[at] for at in positions]
         if not name or (not given and name.startswith("# ")):
             continue
         if len(name) > limits.NAME_CHARACTERS:
@@ -61,18 +80,32 @@ def read_lexicon(
                 "a new label needs seeds and learning again",
                 line,
             )
-        origin, names = origin.casefold(), learned.get(label, ())
         number = int((count if count.isdecimal() else re.sub(r"[.,]0$|\D", "", count))[:18] or 0)
-        if origin in ("learned", "") and (name in names or unicodedata.normalize("NFC", name) in names):
-            entry = Entry(name, label, _score(score, source, line), number, "learned", identifier or None)
-        else:
-            entry = Entry(
-                name, label, 1.0, number, "seed" if origin == "seed" else "answer", identifier or None
-            )
-        entries.append(entry)
-        if full:
-            short_forms[name] = full
-    return entries, short_forms
+        # Under a column of origins, an empty cell shows a row that was typed.
+        typed = not stated and not score and positions[4] is not None
+        origin = None if typed else _origin(name, stated.casefold(), identifier, written.get(label, {}))
+        certainty = _score(score, source, line) if origin == "learned" else 1.0
+        sheet.entries.append(Entry(name, label, certainty, number, origin or "answer", identifier or None))
+        if origin is None:
+            sheet.changed.append(sheet.entries[-1])
+        for at, column in free.items():
+            if cells[at] and column:
+                sheet.cells[column][name] = cells[at]
+    return sheet
+
+
+def _origin(
+    name: str, stated: str, identifier: str, written: Mapping[str, Mapping[str, str | None]]
+) -> Origin | None:
+    """That of the saved row which this one repeats, if any."""
+    origins: tuple[Origin, ...] = ("learned", "seed", "answer")
+    for origin in origins:
+        if stated in (origin, "") and (rows := written.get(origin)):
+            saved = name if name in rows else unicodedata.normalize("NFC", name)
+            # Spreadsheets drop the zeros before a number, which is no edit.
+            if saved in rows and identifier.lstrip("0") in ("", (rows[saved] or "").lstrip("0")):
+                return origin
+    return None
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -1,0 +1,1 @@
+"""Improving a model by answers: choosing questions, recording answers, updating and explaining."""

@@ -1,0 +1,111 @@
+"""The working cache: what questions and updates need, and tagging does not. It holds the documents' text."""
+
+import gzip
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+
+from seedner.errors import ModelError
+from seedner.formats.json_values import dumps
+from seedner.model.folder import INPUT, SURVEY
+from seedner.records import Seed
+from seedner.text.tokens import Corpus, Indices, tokenise
+
+Cache = Mapping[str, bytes]
+"""The content of the files INPUT, ENCODED and SURVEY. Only the default method writes the last two."""
+
+MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError, SafetensorError)
+"""What reading a file raises if its checksum fits and its content does not."""
+
+
+@dataclass(frozen=True)
+class Input:
+    """What the model was learned from."""
+
+    texts: Sequence[str]
+    seeds: list[Seed]
+    given: Indices | None
+    """(M, 2) the documents' own spans as token ranges, or `None` for raw text."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    """K candidate names, labelled or not, as the model saw them. The last column is always OTHER."""
+
+    names: list[str]
+    counts: Indices
+    """(K,) mentions."""
+    uses: NDArray[np.float32]
+    """(K,) how many of those are likely the whole of a name, rather than a part or a phrase."""
+    scores: NDArray[np.float32]
+    """(K, labels + 1) near 1 for the likeliest label and near 0 for the others."""
+    tagged: NDArray[np.int32]
+    """(K, labels + 1) how many mentions the tagger gave each label, without the lexicon."""
+    taught: Indices
+    """(K,) the label of a seed or an answer, and otherwise -1."""
+    vectors: NDArray[np.float32]
+    """(K, d) of unit length. A method that has none leaves d at 0."""
+    places: NDArray[np.int32]
+    """(K, few, 3) the document, start and end of a few mentions, and then -1."""
+
+
+def pack(arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    # safetensors copies an array's memory as it lies, whatever its strides.
+    return safetensors.numpy.save({name: np.asarray(array, order="C") for name, array in arrays.items()})
+
+
+def as_array(value: Any) -> NDArray[np.uint8]:
+    """Anything that JSON holds, in the one form that safetensors takes."""
+    return np.frombuffer(dumps(value).encode(), np.uint8)
+
+
+def write_input(given: Input) -> bytes:
+    seeds = [(seed.name, seed.label, seed.id) for seed in given.seeds]
+    spans = None if given.given is None else given.given.tolist()
+    text = dumps({"texts": list(given.texts), "seeds": seeds, "given": spans})
+    return gzip.compress(text.encode(), 1, mtime=0)
+
+
+def read_input(cache: Cache) -> Input:
+    with opened(cache, INPUT) as data:
+        saved = json.loads(gzip.decompress(data))
+        given = None if saved["given"] is None else np.array(saved["given"], np.int64)
+        return Input(saved["texts"], [Seed(*seed) for seed in saved["seeds"]], given)
+
+
+def read_corpus(cache: Cache) -> Corpus:
+    return tokenise(read_input(cache).texts)
+
+
+def write_survey(survey: Survey) -> bytes:
+    return pack(
+        vars(survey) | {"names": as_array(survey.names), "vectors": survey.vectors.astype(np.float16)}
+    )
+
+
+def read_survey(cache: Cache) -> Survey | None:
+    if SURVEY not in cache:
+        return None
+    with opened(cache, SURVEY) as data:
+        arrays: dict[str, Any] = safetensors.numpy.load(data)
+        names, vectors = json.loads(arrays["names"].tobytes()), arrays["vectors"].astype(np.float32)
+        return Survey(**arrays | {"names": names, "vectors": vectors})
+
+
+@contextmanager
+def opened(cache: Cache, name: str) -> Iterator[bytes]:
+    """One file's content, and a `ModelError` for whatever is wrong with it."""
+    advice = "run `seedner learn` into the same folder, which keeps your edits and answers"
+    if name not in cache:
+        raise ModelError(f"the model's working cache is gone, so it can tag but not learn; {advice}")
+    try:
+        yield cache[name]
+    except (*MALFORMED, gzip.BadGzipFile, EOFError) as error:
+        raise ModelError(f"the model's {name} cannot be read ({error!r:.200}); {advice}") from None
