@@ -1,0 +1,1 @@
+"""`seedner review`: a local page for answering questions and editing a model."""

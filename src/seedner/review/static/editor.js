@@ -1,0 +1,142 @@
+// The lexicon's tab and the rules' tab: search, filter, edit many rows at once, and see a row's sentences.
+
+import { Grid } from "./grid.js";
+import { call, complain, write } from "./server.js";
+import { badge, byId, counted, element, keyButton, labelButtons, labelOfKey, labels, sentence, thousands } from "./view.js";
+
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const by = (field, sign = 1) => (row, other) => sign * (row[field] < other[field] ? -1 : row[field] > other[field] ? 1 : 0);
+
+export class Editor {
+  all = [];
+  version = null;
+  undoable = 0;
+
+  // `kind` is "names" or "rules", as in the server's calls. `titles` head the text, the score and the count.
+  constructor(id, kind, { noun, titles, origins, hint }) {
+    const root = byId(id);
+    root.append(byId("editor").content.cloneNode(true));
+    Object.assign(this, { kind, noun, tally: root.querySelector(".tally"), detail: root.querySelector(".detail") });
+    [this.search, this.label, this.origin] = root.querySelector(".filters").children;
+    this.form = root.querySelector("form").elements;
+    for (const select of [this.label, this.form.label]) select.append(...[...labels.keys()].map((label) => new Option(label, label)));
+    this.origin.append(...origins.map((origin) => new Option(origin)));
+    Object.assign(this.form.text, { placeholder: hint, ariaLabel: `A new ${noun}` });
+    this.form.weight.hidden = kind !== "rules";
+
+    this.undoButton = keyButton("u", "Undo", () => this.undo());
+    const remove = keyButton("del", "Delete", () => this.edit(null));
+    this.tally.before(...labelButtons((label) => this.edit(label)), remove, this.undoButton);
+    this.grid = new Grid(root.querySelector(".grid"), [
+      { title: titles[0], className: kind, cell: (row) => element("bdi", { title: row.text }, row.text), order: by("folded") },
+      { title: "Label", cell: (row) => badge(row.label), order: by("label") },
+      { title: titles[1], className: "number", cell: (row) => row.score.toFixed(2), order: by("score", -1) },
+      { title: titles[2], className: "number", cell: (row) => thousands(row.count), order: by("count", -1) },
+      { title: "Origin", className: "soft", cell: (row) => row.origin, order: by("origin") },
+    ], { moved: (row) => this.describe(row), changed: () => this.count(), sorted: (...chosen) => this.sort(...chosen) });
+    this.grid.root.ariaLabel = `The model's ${kind}`;
+
+    root.querySelector(".filters").oninput = () => this.filter();
+    this.search.onkeydown = (event) => { if (event.key === "Enter" || event.key === "ArrowDown") this.focus(); };
+    this.form.preview.onclick = () => this.form.text.reportValidity() && this.describe(this.draft());
+    root.querySelector("form").onsubmit = (event) => { event.preventDefault(); this.add(); };
+  }
+
+  focus() { this.grid.root.focus(); }
+
+  show() { this.refresh().catch(complain); }
+
+  async refresh() {
+    const asked = this.asked = call(this.kind, { version: this.version }), listed = await asked;
+    if (!listed || asked !== this.asked) return;
+    this.version = listed.version;
+    this.described = null;
+    this.listed = listed.rows.map(([text, label, score, count, origin], number) =>
+      ({ key: `${text}\n${label}`, text, folded: folded(text), label, score, count, origin, number }));
+    this.all = this.order ? this.listed.toSorted(this.order) : this.listed;
+    this.filter({ keepPlace: true });
+  }
+
+  filter({ keepPlace = false } = {}) {
+    const wanted = folded(this.search.value.trim()), label = this.label.value, origin = this.origin.value;
+    const fits = (row) => (!label || row.label === label) && (!origin || row.origin === origin) && row.folded.includes(wanted);
+    this.grid.setRows(this.all.filter(fits), { keepPlace });
+  }
+
+  // A column's own order, then the reverse, then the model's again.
+  sort(column, header) {
+    const turn = this.sorted === column ? (this.turn + 1) % 3 : 0;
+    Object.assign(this, { sorted: column, turn, order: [column.order, (row, other) => column.order(other, row), null][turn] });
+    for (const other of header.parentNode.children) other.ariaSort = null;
+    if (this.order) header.ariaSort = (turn === 0) === (column.className === "number") ? "descending" : "ascending";
+    this.all = this.order ? this.listed.toSorted(this.order) : this.listed;
+    this.filter();
+  }
+
+  count() {
+    const { rows, selected } = this.grid, shown = rows.length < this.all.length ? `${thousands(rows.length)} of ` : "";
+    const text = `${selected.size ? `${thousands(selected.size)} selected, ` : ""}${shown}${counted(this.all.length, this.noun)}`;
+    if (this.version !== null && this.tally.textContent !== text) this.tally.textContent = text;
+    this.undoButton.disabled = !this.undoable;
+  }
+
+  async save(name, options, step = 1) {
+    const saved = await write(name, options).then(() => true, complain);
+    if (!saved) return false;
+    this.undoable += step;
+    await this.refresh().catch(complain);
+    return true;
+  }
+
+  // A label of null deletes the rows.
+  edit(label) {
+    const rows = this.grid.targets.map((row) => [row.text, row.label]);
+    if (!rows.length) return;
+    this.grid.selectAll(false);
+    this.save(`edit_${this.kind}`, { rows, label });
+  }
+
+  undo() { if (this.undoable) this.save("undo_edit", { kind: this.kind }, -1); }
+
+  draft() { return { text: this.form.text.value.trim(), label: this.form.label.value }; }
+
+  async add() {
+    const weight = this.kind === "rules" ? { weight: this.form.weight.valueAsNumber } : {};
+    const before = new Set(this.all.map((row) => row.key));
+    if (!await this.save(`add_${this.noun}`, { ...this.draft(), ...weight })) return;
+    this.form.text.value = this.search.value = this.label.value = this.origin.value = "";
+    this.filter({ keepPlace: true });
+    const added = this.grid.rows.findIndex((row) => !before.has(row.key));
+    if (added >= 0) this.grid.moveTo(added);
+  }
+
+  // The server is asked about one row at a time, and never about those that the cursor only passed over.
+  async describe(row) {
+    if (row && row === this.described) return;
+    this.described = row;
+    const note = (text) => element("p", { className: "small soft" }, text);
+    const title = row && element("h2", { className: this.kind, dir: "auto" }, row.text);
+    this.detail.replaceChildren(...(row ? [title, note("Looking in the documents…")] : [note(`No ${this.noun} to show.`)]));
+    await this.looking;
+    if (!row || row !== this.described) return;
+    this.looking = call(`describe_${this.noun}`, { text: row.text }).catch((error) => ({ about: error.message, sentences: [] }));
+    const { about, sentences } = await this.looking;
+    const list = element("ol", { className: "sentences" }, ...sentences.map((found) => sentence(found, row.label)));
+    if (row === this.described) this.detail.replaceChildren(title, note(about), list);
+  }
+
+  key(event) {
+    const letter = event.key.toLowerCase(), label = labelOfKey(event);
+    if (this.grid.key(event)) return true;
+    if (event.repeat) return false;
+    if (letter === "/") this.search.select();
+    else if (label) this.edit(label);
+    else if (letter === "delete" || letter === "backspace") this.edit(null);
+    else if (letter === "u") this.undo();
+    else if (letter === "n") this.form.text.focus();
+    else return false;
+    return true;
+  }
+
+  selectAll() { this.grid.selectAll(true); }
+}
