@@ -165,8 +165,8 @@ def test_the_same_input_gives_the_same_bytes_in_another_process(run):
         [*COMMAND, *["learn", "docs", "--seeds", "seeds.csv", "--out", "twin", "--method", "match"]],
         check=True,
     )
-    assert [path.read_bytes() for path in sorted(Path("twin").iterdir())] == [
-        path.read_bytes() for path in sorted(Path("model").iterdir())
+    assert [path.read_bytes() for path in sorted(Path("twin").rglob("*.*"))] == [
+        path.read_bytes() for path in sorted(Path("model").rglob("*.*"))
     ]
 
 

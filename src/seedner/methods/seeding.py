@@ -47,7 +47,9 @@ def with_answers(
     dropped = edits.deleted_seeds | {key for key, answer in edits.answers.items() if answer.corrected}
     if not answers and not dropped:
         return seeds, []
-    kept, overruled, deleted = [], [], []
+    kept: list[Seed] = []
+    deleted: list[Seed] = []
+    overruled = []
     for seed in seeds:
         if (key := name_key(seed.name)) not in answers:
             (deleted if key in dropped else kept).append(seed)
