@@ -15,6 +15,7 @@ from seedner.cli.explain import explain
 from seedner.cli.export import export
 from seedner.cli.learn import learn
 from seedner.cli.questions import questions
+from seedner.cli.review import review
 from seedner.cli.tag import tag
 from seedner.errors import SeednerError
 
@@ -26,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (learn, tag, evaluate, explain, questions, answer, export):
+for command in (learn, tag, evaluate, explain, review, questions, answer, export):
     app.command(short_help=str(command.__doc__).partition("\n")[0])(command)
 
 

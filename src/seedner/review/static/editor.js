@@ -26,7 +26,7 @@ export class Editor {
 
     this.undoButton = keyButton("u", "Undo", () => this.undo());
     const remove = keyButton("del", "Delete", () => this.edit(null));
-    this.tally.before(...labelButtons((label) => this.edit(label)), remove, this.undoButton);
+    root.querySelector(".actions").append(...labelButtons((label) => this.edit(label)), remove, this.undoButton);
     this.grid = new Grid(root.querySelector(".grid"), [
       { title: titles[0], className: kind, cell: (row) => element("bdi", { title: row.text }, row.text), order: by("folded") },
       { title: "Label", cell: (row) => badge(row.label), order: by("label") },
@@ -51,8 +51,8 @@ export class Editor {
     if (!listed || asked !== this.asked) return;
     this.version = listed.version;
     this.described = null;
-    this.listed = listed.rows.map(([text, label, score, count, origin], number) =>
-      ({ key: `${text}\n${label}`, text, folded: folded(text), label, score, count, origin, number }));
+    this.listed = listed.rows.map(([text, label, score, count, origin]) =>
+      ({ key: `${text}\n${label}`, text, folded: folded(text), label, score, count, origin }));
     this.all = this.order ? this.listed.toSorted(this.order) : this.listed;
     this.filter({ keepPlace: true });
   }
@@ -76,23 +76,26 @@ export class Editor {
   count() {
     const { rows, selected } = this.grid, shown = rows.length < this.all.length ? `${thousands(rows.length)} of ` : "";
     const text = `${selected.size ? `${thousands(selected.size)} selected, ` : ""}${shown}${counted(this.all.length, this.noun)}`;
-    if (this.version !== null && this.tally.textContent !== text) this.tally.textContent = text;
+    if (this.listed && this.tally.textContent !== text) this.tally.textContent = text;
     this.undoButton.disabled = !this.undoable;
   }
 
   async save(name, options, step = 1) {
-    const saved = await write(name, options).then(() => true, complain);
-    if (!saved) return false;
     this.undoable += step;
+    this.grid.draw();
+    const saved = await write(name, options).then(() => true, complain);
+    if (!saved) this.undoable = Math.max(0, this.undoable - step);
+    this.version = null;
     await this.refresh().catch(complain);
-    return true;
+    return saved;
   }
 
-  // A label of null deletes the rows.
+  // A label of null deletes the rows. They show the change at once, but faintly until it is saved.
   edit(label) {
-    const rows = this.grid.targets.map((row) => [row.text, row.label]);
+    const targets = this.grid.targets, rows = targets.map((row) => [row.text, row.label]);
     if (!rows.length) return;
-    this.grid.selectAll(false);
+    for (const row of targets) Object.assign(row, { unsaved: true, label: label ?? row.label });
+    this.grid.selected.clear();
     this.save(`edit_${this.kind}`, { rows, label });
   }
 

@@ -93,7 +93,8 @@ export class Grid {
       const at = first + offset, checked = this.selected.has(row), current = at === this.cursor;
       const box = element("input", { type: "checkbox", tabIndex: -1, checked, ariaLabel: "Selected" });
       const cells = this.columns.map(({ cell, className = "" }) => element("span", { role: "gridcell", className }, cell(row)));
-      const properties = { role: "row", ariaRowIndex: at + 2, ariaSelected: checked, at, className: current ? "row current" : "row" };
+      const className = `row${current ? " current" : ""}${row.unsaved ? " unsaved" : ""}`;
+      const properties = { role: "row", ariaRowIndex: at + 2, ariaSelected: checked, at, className };
       return element("div", properties, element("span", { role: "gridcell" }, box), ...cells);
     }));
     this.root.ariaActiveDescendantElement = this.window.querySelector(".current");

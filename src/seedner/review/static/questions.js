@@ -3,7 +3,7 @@
 import { call, complain, write } from "./server.js";
 import { badge, byId, counted, element, keyButton, labelButtons, labelOfKey, sentence, spelling, thousands } from "./view.js";
 
-const AHEAD = 12, GOAL = 100, RECENT = 10, COMPARED = 20;
+const AHEAD = 20, GOAL = 100, RECENT = 10, COMPARED = 20;
 
 export class Questions {
   queue = [];
@@ -36,21 +36,19 @@ export class Questions {
     if (this.filling || this.ended || (this.queue.length > AHEAD / 2 && !this.outdated)) return;
     const kept = this.outdated ? 1 : Infinity;
     [this.filling, this.outdated] = [true, false];
-    const unsaved = this.history.filter((answer) => answer.unsaved);
+    // The server knows of the saved answers, but not of those that are on their way or are given meanwhile.
+    const saved = new Set(this.history.filter((entry) => !entry.unsaved));
+    const taken = (queue) => [...queue, ...this.history.filter((entry) => !saved.has(entry))].map(({ name }) => name);
     try {
-      const exclude = [...this.queue.slice(0, kept), ...unsaved].map(({ name }) => name);
-      const more = await call("questions", { count: AHEAD, exclude });
+      const more = await call("questions", { count: AHEAD, exclude: taken(this.queue.slice(0, kept)) });
       this.queue = this.queue.filter((question, at) => at < kept || question.undone);
-      const known = new Set([...this.queue, ...this.history].map(({ name }) => name));
-      const fresh = more.filter(({ name }) => !known.has(name));
-      this.queue.push(...fresh);
-      if (!more.length || (!fresh.length && kept > 1 && !this.queue.length)) this.ended = "The model has no more questions.";
-      else if (!fresh.length) await new Promise((resume) => setTimeout(resume, 200));
+      this.queue.push(...more.filter(({ name }) => !taken(this.queue).includes(name)));
+      if (!more.length && !this.outdated) this.ended = "The model has no more questions.";
     } catch (error) {
       this.ended = error.message;
     }
     this.filling = false;
-    if (this.shown && this.shown === this.queue[0]) this.fill();
+    if (this.shown) this.fill();
     else this.next();
   }
 
@@ -67,7 +65,7 @@ export class Questions {
     const answer = { name: question.name, label, corrected: label && this.corrected() };
     const entry = { ...answer, question, unsaved: true };
     this.history.push(entry);
-    this.queue.shift();
+    this.queue = this.queue.filter(({ name }) => name !== answer.name && name !== answer.corrected);
     this.next();
     write("answer", answer).then(() => { entry.unsaved = false; this.drawProgress(); }, (error) => {
       complain(new Error(`your answer for “${answer.name}” was not saved: ${error.message}`));
