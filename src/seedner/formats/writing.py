@@ -39,7 +39,7 @@ def write_documents(
     configuration, and the table of counts merges names by `short_forms`; a model has both.
     """
     target = Target(None if path is None else Path(path), labels, short_forms or {}, note)
-    format = format or _format_of(target.path)
+    format = format or format_of(target.path)
     check_choice("output format", format, OutputFormat)
     if target.path and target.path.is_dir() and format != "brat":
         raise OutputError(f"{target.path} is a folder; name a file to write")
@@ -54,7 +54,8 @@ def write_documents(
         import_module(f"seedner.formats.{module}").write(checked, target)
 
 
-def _format_of(path: Path | None) -> OutputFormat:
+def format_of(path: Path | None) -> OutputFormat:
+    """The format that a file's extension asks for, or JSONL."""
     suffix = suffix_of(path) if path else ""
     if suffix in _NOT_WRITTEN:
         raise OutputError(f"{path}: tagged documents are not written as {suffix}; choose a format with --to")
