@@ -100,8 +100,16 @@ def find_traits(name: str) -> Iterator[Trait]:
         for kind, part in (("starts with", slice(size)), ("ends with", slice(-size, None))):
             if (value := "".join(words[part])).isalpha() and TOKEN.findall(value) == words[part]:
                 yield Trait(kind, value)
-    if re.fullmatch(r"[Xxd .&/-]+", looks := shape(name)):
-        yield Trait(_SHAPE, looks)
+    if looks := qualifiers(name)[1]:
+        yield looks
+
+
+def qualifiers(name: str) -> tuple[Trait | None, Trait | None]:
+    """A name's case, and its shape if that is easy to write."""
+    kind, looks = case(name), shape(name)
+    return Trait(kind) if kind else None, Trait(_SHAPE, looks) if re.fullmatch(
+        r"[Xxd .&/-]+", looks
+    ) else None
 
 
 def have_traits(names: Sequence[str], traits: Sequence[Trait]) -> NDArray[np.bool_]:

@@ -1,6 +1,7 @@
 """`nlp.add_pipe("seedner", config={"model": "path/to/model"})`. spaCy finds it by its entry point."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,8 +67,8 @@ class Component:
             yield from map(self._annotate, batch, tagged)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """The model is copied into the pipeline's folder."""
-        self.loaded.save(path)
+        """The model is copied into the pipeline's folder, without the cache that holds its corpus."""
+        replace(self.loaded, cache={}).save(path)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
         self.path, self.loaded = Path(path), seedner.load(path)

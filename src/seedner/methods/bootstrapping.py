@@ -31,7 +31,12 @@ class Grower(ABC):
     def learned(self) -> Learned:
         """All that the rounds so far have given."""
         rules = self.pools.rules(self.rule_weights())
-        return Learned(self.pools.entries(), RuleTagger(rules, self.pools.task.labels), rules=rules)
+        return Learned(
+            self.pools.entries(),
+            RuleTagger(rules, self.pools.task.labels),
+            rules=rules,
+            rounds=self.pools.rounds,
+        )
 
 
 def bootstrap(task: Task, settings: type[Options], start: Callable[[Pools, Options], Grower]) -> Learned:
@@ -41,6 +46,7 @@ def bootstrap(task: Task, settings: type[Options], start: Callable[[Pools, Optio
     grower = start(pools, options)
     for done in range(options.rounds):
         task.progress("Growing the pools", done, options.rounds)
+        pools.round = done + 1
         grower.grow()
     task.progress("Growing the pools", options.rounds, options.rounds)
     learned = grower.learned()

@@ -15,6 +15,7 @@ from seedner.methods.task import Task
 from seedner.model.lexicon import Entry, learned_score
 from seedner.model.rules import WEIGHT_DIGITS, Rule
 from seedner.records import OTHER
+from seedner.text.matching import tidy_name
 from seedner.text.names import group_names
 from seedner.text.tokens import Indices
 
@@ -56,6 +57,9 @@ class Pools:
         self.of_pattern = np.full(len(self.patterns), UNPOOLED)
         self.promoted: list[tuple[int, float]] = []
         """Each learned name and its confidence, in the order of promotion."""
+        self.round = 0
+        self.rounds: dict[str, int] = {}
+        """The round in which each learned name was promoted."""
         self.of_name[self.names.of_mention[seeded >= 0]] = seeded[seeded >= 0]
 
     def __len__(self) -> int:
@@ -105,6 +109,7 @@ class Pools:
         free = (self.of_name == UNPOOLED) & confidence.any(axis=1)
         for pool, rows in enumerate(best_by_label(confidence, free, self.options.names_per_round, rank)):
             self.of_name[rows] = pool
+            self.rounds |= {tidy_name(self.names.spellings[row]): self.round for row in rows}
             self.promoted += zip(rows.tolist(), confidence[rows, pool].tolist(), strict=True)
 
     def rules(self, weights: Floats) -> list[Rule]:

@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
 
 from seedner.errors import InputError
 from seedner.formats.source import Note, log
 from seedner.model.exporting import export
-from seedner.model.lexicon import Lookup
+from seedner.model.labeller import Labeller
+from seedner.model.rules import Rule
 from seedner.model.storage import Parts, read_parts, write_parts
-from seedner.model.tagger import Tagger
-from seedner.records import Document, DocumentLike, Entity, as_documents
+from seedner.records import Document, DocumentLike, Entities, Entity, as_documents
 from seedner.settings import ExportFormat, Mode, check_choice
 from seedner.text.documents import bare_mentions, corpus_of
 from seedner.text.names import given_mentions as find_given
+from seedner.text.tokens import Corpus, Indices
 
 _BATCH_CHARACTERS = 200_000
 
@@ -30,7 +30,8 @@ class Model(Parts):
         """The entities of one text, in text order. The options are those of `tag_documents`."""
         if not isinstance(text, str):
             raise InputError(f"tag takes one string, not a {type(text).__name__}; use tag_documents for many")
-        return list(next(self.tag_documents([text], mode=mode, lexicon=lexicon, min_score=min_score)).spans)
+        [tagged] = self.tag_documents([text], mode=mode, lexicon=lexicon, min_score=min_score)
+        return Entities(tagged.spans, text, self.labels)
 
     def tag_documents(
         self,
@@ -43,47 +44,49 @@ class Model(Parts):
     ) -> Iterator[Document]:
         """Each document, in order, with the model's spans in place of its own.
 
-        `given_mentions` labels the documents' own spans, and never reads their labels. `mode="rules"` uses
-        the rules in place of the tagger, `lexicon=False` leaves the lexicon out, and spans that score
-        below `min_score` are dropped.
+        `given_mentions` labels the documents' own spans, and never reads their labels. `mode="fast"` uses
+        a small tagger with no encoder, and `mode="rules"` the rules in place of any tagger. `lexicon=False`
+        leaves the lexicon out, and spans that score below `min_score` are dropped.
         """
         check_choice("mode", mode, Mode)
         if min_score is not None and not 0 <= min_score <= 1:
             raise InputError(f"the least score {min_score} must be from 0 to 1")
-        tagger = self._rule_tagger if mode == "rules" else self.tagger
-        if tagger is None and not lexicon:
-            lacks = "rules" if mode == "rules" else "tagger"
-            raise InputError(f"this model has no {lacks}, so it can tag nothing without its lexicon")
-        lookup = self._lookup if lexicon else Lookup([], self.labels)
+        labeller = self._labeller(mode, lexicon)
 
         def tag_batch(batch: list[Document]) -> Iterator[Document]:
             corpus = corpus_of(batch)
             if given_mentions:
                 batch = list(map(bare_mentions, batch))
-                known = lookup.label(*lookup.match(corpus, find_given(corpus, batch)), keep_unknown=True)
-                found = tagger.classify(corpus, known) if tagger and len(known.mentions) else known
+                found, sources = labeller.classify(corpus, find_given(corpus, batch))
                 places = [
                     [n, span.start, span.end] for n, document in enumerate(batch) for span in document.spans
                 ]
             else:
-                known = lookup.label(*lookup.match(corpus))
-                found = tagger.tag(corpus, known) if tagger and len(corpus) else known
+                found, sources = labeller.tag(corpus)
                 places = corpus.locate(found.mentions).tolist()
             spans: list[list[Entity]] = [[] for _ in batch]
-            scores = (round(score, 3) for score in found.scores.tolist())
-            for (n, start, end), number, score in zip(places, found.labels.tolist(), scores, strict=True):
+            scores = found.scores.astype(float).round(3).tolist()
+            for (n, start, end), number, score, own in zip(
+                places, found.labels.tolist(), scores, sources, strict=True
+            ):
                 if number < len(self.labels) and score >= (min_score or 0):
                     text, label = batch[n].text[start:end], self.labels[number]
-                    spans[n].append(Entity(start, end, text, label, score, lookup.identifier(text, label)))
+                    spans[n].append(
+                        Entity(start, end, text, label, score, labeller.lookup.identifier(text, label), own)
+                    )
             return (replace(document, spans=tuple(own)) for document, own in zip(batch, spans, strict=True))
 
         return (tagged for batch in _batches(as_documents(documents)) for tagged in tag_batch(batch))
 
-    def save(self, path: str | PathLike[str]) -> list[Path]:
+    def rule_matches(self, corpus: Corpus, rule: Rule) -> Indices:
+        """(M, 2) the candidate mentions that one rule matches, in text order. No encoder is loaded."""
+        return self._labeller("rules", lexicon=True).rule_matches(corpus, rule)
+
+    def save(self, path: str | PathLike[str]) -> list[str]:
         """Write the model's folder, whole or not at all.
 
-        An earlier model there is replaced, and any other files beside it stay. If its lexicon or rules had
-        been edited, they are kept under new names, which are returned.
+        An earlier model there is replaced. Its edits and answers are kept, as are any other files. Returns
+        remarks on those that the new model cannot use.
         """
         return write_parts(self, Path(path))
 
@@ -93,16 +96,14 @@ class Model(Parts):
         """Write the lexicon as a table or as spaCy patterns, or the embeddings as word2vec."""
         export(self, None if path is None else Path(path), to, language, note)
 
-    @cached_property
-    def _lookup(self) -> Lookup:
-        return Lookup(self.lexicon, self.labels)
+    def _labeller(self, mode: Mode, lexicon: bool) -> Labeller:
+        if (mode, lexicon) not in self._labellers:
+            self._labellers[mode, lexicon] = Labeller(self, mode, lexicon)
+        return self._labellers[mode, lexicon]
 
     @cached_property
-    def _rule_tagger(self) -> Tagger | None:
-        # Imported here, so that a model without rules does not wait for SciPy.
-        return (
-            import_module("seedner.model.rules").RuleTagger(self.rules, self.labels) if self.rules else None
-        )
+    def _labellers(self) -> dict[tuple[Mode, bool], Labeller]:
+        return {}
 
 
 def load(path: str | PathLike[str]) -> Model:

@@ -56,7 +56,7 @@ def format_rules(rules: Sequence[Rule]) -> str:
         if number == 0 or rule.label != rules[number - 1].label:
             lines.append("")
         pattern = re.sub("^#", r"\\#", str(rule.pattern))
-        line = f"{pattern:<40} {_ARROW} {rule.label} {rule.weight:.{WEIGHT_DIGITS}f}"
+        line = f"{pattern:<48} {_ARROW} {rule.label} {rule.weight}"
         if rule.matches or rule.example:
             line += f"  # {rule.matches} match{'' if rule.matches == 1 else 'es'}"
             line += f", e.g. {' '.join(rule.example.split())}" if rule.example else ""
@@ -145,13 +145,20 @@ class RuleTagger(MentionClassifier):
         return super().candidates(corpus) if self.rules else np.zeros((0, 2), np.int64)
 
     def guess(self, corpus: Corpus, mentions: Indices) -> Tagging:
-        groups = names_by_document(corpus, mentions)[1]
-        scores = self.score(corpus, mentions, groups)[0][groups]
+        return self.decide(corpus, mentions, names_by_document(corpus, mentions)[1])[0]
+
+    def decide(
+        self, corpus: Corpus, mentions: Indices, groups: Indices
+    ) -> tuple[Tagging, dict[int, list[int]]]:
+        """The mentions with their groups' labels, and for each group the rules that gave it its label."""
+        scores, fired = self.score(corpus, mentions, groups)
         best = scores.max(axis=1)
         # OTHER wins a tie, so that a person's blocking rule of weight 1 always holds.
-        return Tagging(
-            mentions, np.where(scores[:, -1] == best, len(self.labels), scores.argmax(axis=1)), best
-        )
+        labels = np.where(scores[:, -1] == best, len(self.labels), scores.argmax(axis=1))
+        reasons: dict[int, list[int]] = {}
+        for group, position in fired[self._weights[fired[:, 1], labels[fired[:, 0]]] > 0].tolist():
+            reasons.setdefault(group, []).append(position)
+        return Tagging(mentions, labels[groups], best[groups]), reasons
 
     def state(self) -> TaggerState:
         return TaggerState({"labels": self.labels, "rules": format_rules(self.rules)}, {})

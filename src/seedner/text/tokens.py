@@ -61,6 +61,17 @@ class Corpus:
         return np.fromiter(map(test, types), bool, len(types))[of_token]
 
     @cached_property
+    def lettered(self) -> NDArray[np.bool_]:
+        """(N,) whether each token is of letters or digits, and so no symbol."""
+        return self.where(lambda word: word[0].isalnum())
+
+    @cached_property
+    def glued(self) -> NDArray[np.bool_]:
+        """(N,) whether each token is a symbol inside a word, as in "MK-3475"."""
+        tied = self.gaps == TOUCHING
+        return ~self.lettered & tied & np.roll(self.lettered, 1) & np.roll(tied & self.lettered, -1)
+
+    @cached_property
     def sentence_bounds(self) -> Indices:
         """(sentences + 1,) each sentence's first token, then N."""
         opens = self.gaps == BLANK_LINE

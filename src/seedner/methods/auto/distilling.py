@@ -1,0 +1,63 @@
+"""Step 6: teach a network over words to read the corpus as the accurate tagger does."""
+
+import numpy as np
+import torch
+from scipy.special import expit
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from seedner.features.boundaries import Boundaries
+from seedner.features.outlines import BOUNDARY_OUTPUTS, Reader, shipped_reader
+from seedner.features.words import load_pieces, token_layout
+from seedner.learners.word_training import train_word_network
+from seedner.model.tagger import Tagging
+from seedner.text.ranges import spread
+from seedner.text.tokens import Corpus
+
+_LEAST_STEPS, _MOST_STEPS, _TOKENS_PER_STEP = 40, 800, 100
+_PLAIN_INTEREST = 0.15
+"""How often training looks at a token outside names, beside one inside."""
+
+
+def distil(
+    corpus: Corpus,
+    boundaries: Boundaries,
+    tagged: Tagging,
+    label_count: int,
+    language: str,
+    random_state: int,
+) -> Reader:
+    """Starts from the shipped boundary model, whose outputs stay free of labels, and adds one for each label."""
+    count = len(corpus)
+    labels, inside = np.full(count, label_count), np.zeros(count)
+    spread(tagged.mentions, tagged.labels, labels)
+    spread(tagged.mentions, 1, inside)
+    # The tagger's spans settle the links in them and at their edges. Elsewhere the boundary model does.
+    near = np.maximum(inside, np.roll(inside, 1))
+    links = expit(boundaries.links) * (1 - near)
+    spread(tagged.mentions + np.array([1, 0]), 1, links)
+    nouns = boundaries.parts[:, 0].copy()
+    nouns[tagged.mentions[:, 1] - 1] = 1
+    targets = torch.tensor(np.column_stack([links, boundaries.named, nouns]), dtype=torch.float32)
+    weights = torch.tensor(np.column_stack([1 + 3.5 * near, np.full((count, 2), 0.6)]), dtype=torch.float32)
+    wanted = torch.from_numpy(labels)
+
+    def loss(logits: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
+        of_edges = binary_cross_entropy_with_logits(
+            logits[:, :BOUNDARY_OUTPUTS], targets[rows], weights[rows]
+        )
+        return of_edges + cross_entropy(logits[:, BOUNDARY_OUTPUTS:], wanted[rows])
+
+    start = dict(shipped_reader(language).network.arrays)
+    start["output"] = np.pad(start["output"], [(0, 0), (0, label_count + 1)])
+    start["output_bias"] = np.pad(start["output_bias"], (0, label_count + 1))
+    types, of_token = corpus.types
+    network = train_word_network(
+        start,
+        load_pieces(language).describe(types),
+        token_layout(corpus, of_token),
+        loss,
+        steps=int(np.clip(count // _TOKENS_PER_STEP, _LEAST_STEPS, _MOST_STEPS)),
+        interest=inside + _PLAIN_INTEREST,
+        random_state=random_state,
+    )
+    return Reader(language, network)
