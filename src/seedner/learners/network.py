@@ -10,6 +10,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from seedner.learners.threads import one_thread
+
 Indices = NDArray[np.int64]
 
 _HIDDEN = 128
@@ -65,7 +67,7 @@ class TokenNetwork(nn.Module):
         """(N, outputs) logits."""
         count = len(tokens.joined)
         logits = np.zeros((count, self.output.out_features), np.float32)
-        with torch.inference_mode():
+        with torch.inference_mode(), one_thread():
             for start in range(0, count, _PREDICTED_AT_ONCE):
                 low, end = max(0, start - _LAYERS), min(count, start + _PREDICTED_AT_ONCE)
                 rows = np.arange(low, min(count, end + _LAYERS))
@@ -99,7 +101,7 @@ def train_network(
     chances = None if interest is None else interest / interest.sum()
     centres = generator.choice(count, (steps, _RUNS_PER_STEP), p=chances)
     starts = centres - generator.integers(_RUN, size=centres.shape)
-    with _own_randomness(random_state), _one_thread():
+    with _own_randomness(random_state), one_thread():
         network = TokenNetwork(tokens.vectors.shape[1], tokens.extras.shape[1], outputs)
         sample = torch.from_numpy(tokens.vectors[:: max(1, count // 20_000)]).float()
         network.centre, network.spread = sample.mean(0), sample.std(0, correction=0) + 0.01
@@ -123,12 +125,4 @@ def _own_randomness(random_state: int) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """Steps this small gain little from threads, which wait on each other for ages on a busy machine."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
+_one_thread = one_thread

@@ -10,9 +10,11 @@ from seedner.features.boundaries import NEVER
 from seedner.features.description import Description
 from seedner.features.shapes import capitalised
 from seedner.features.spans import Spans, collocation_bonus, propose_spans
+from seedner.features.surroundings import after_determiner, pattern_numbers
 from seedner.features.views import describe_names
 from seedner.learners.linear import Floats, unit_rows
 from seedner.learners.neighbourhoods import Neighbourhoods, find_neighbourhoods
+from seedner.learners.votes import Votes
 from seedner.methods.auto.settings import AutoSettings
 from seedner.text.names import Names, group_names
 from seedner.text.ranges import overlapping, rows_of, totals
@@ -35,6 +37,8 @@ class Evidence:
     """(N + 1,) the boundary model's log odds, adapted to the corpus."""
     spans: Spans
     names: Names
+    mass: Floats
+    """(K,) the expected number of mentions in which it is a whole name."""
     weights: Floats
     """(K,) how much each name counts: more if it is frequent, and 0 if it is only ever a fragment."""
     vectors: Floats
@@ -45,6 +49,11 @@ class Evidence:
     """(K,) whether it is capitalised as a name is."""
     adjectival: Floats
     """(K,) the chance that it ends in an adjective."""
+    determined: Floats
+    """(K,) the share of its mentions that follow a word such as "the"."""
+    lengths: Indices
+    """(K,) its number of words."""
+    votes: Votes
     definitions: Indices
     """(A, 2) abbreviations and their full names, as names' numbers, once for each time they are defined."""
     neighbourhoods: Neighbourhoods
@@ -85,11 +94,15 @@ def gather_evidence(
         np.append(links, NEVER),
         spans,
         names,
+        mass.astype(np.float32),
         weights,
         vectors,
         mention_vectors,
         pooling @ proper > 0.5,
         pooling @ boundaries.parts[mentions[:, 1] - 1, 1],
+        pooling @ after_determiner(corpus, mentions) * mass / (mass + 1),
+        np.array([spelling.count(" ") + 1 for spelling in names.spellings]),
+        Votes.count(names.of_mention, pattern_numbers(corpus, mentions), chances),
         definitions,
         find_neighbourhoods(vectors, weights, random_state),
     )

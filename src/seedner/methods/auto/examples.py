@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seedner.methods.auto.evidence import Evidence
 from seedner.records import OTHER, Seed
@@ -21,14 +22,23 @@ class Examples:
 
     labels: Indices
     """(K,) a label's number, the number of labels for OTHER, or -1 for a name that is no seed."""
+    typical: NDArray[np.bool_]
+    """(K,) whether it shows what its label's names are like. An answer was picked for being doubtful."""
+    exact: NDArray[np.bool_]
+    """(K,) whether it is an answer, or a seed of OTHER."""
     homonyms: dict[str, int]
     """The key and label of each seed that the corpus also uses in another case, as "turkey" for "Turkey"."""
     proper_labels: list[int]
     """The labels whose seeds are proper names."""
 
 
-def find_examples(evidence: Evidence, seeds: Sequence[Seed], labels: Sequence[str]) -> Examples:
-    """A seed also stands for its name without a legal form, where the corpus writes that as a name."""
+def find_examples(
+    evidence: Evidence, seeds: Sequence[Seed], labels: Sequence[str], answered: int = 0
+) -> Examples:
+    """A seed also stands for its name without a legal form, where the corpus writes that as a name.
+
+    The last `answered` of the seeds are answers.
+    """
     numbers = {label: number for number, label in enumerate([*labels, OTHER])}
     spellings, proper = evidence.names.spellings, evidence.proper
     found = _look_up([(seed.name, numbers[seed.label]) for seed in seeds], spellings)
@@ -37,6 +47,8 @@ def find_examples(evidence: Evidence, seeds: Sequence[Seed], labels: Sequence[st
     if stems:
         found = np.where((found == -1) & proper, _look_up(stems, spellings), found)
     found = found.clip(min=-1)
+    exact = _look_up([(seed.name, 0) for seed in seeds[len(seeds) - answered :]], spellings) == 0
+    exact |= found == len(labels)
 
     homonyms: dict[str, int] = {}
     proper_labels = []
@@ -53,7 +65,8 @@ def find_examples(evidence: Evidence, seeds: Sequence[Seed], labels: Sequence[st
             odd = proper[rows] & (mostly_proper.mean() <= 1 - _DOMINANT) & ~mostly_proper[of_row]
         found[rows[odd]] = -1
         homonyms |= {key: label for key, is_odd in zip(keys, odd, strict=True) if is_odd}
-    return Examples(found, homonyms, proper_labels)
+    typical = (found >= 0) & (found < len(labels)) & ~(exact & np.isin(found, found[~exact]))
+    return Examples(found, typical, exact & ~typical & (found >= 0), homonyms, proper_labels)
 
 
 def _look_up(listed: Sequence[tuple[str, int]], spellings: Sequence[str]) -> Indices:

@@ -1,22 +1,33 @@
-"""Step 3: from the seeds to a score for every name and mention."""
+"""Step 4: from likeness to a score for every name and mention."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 
 from seedner.learners.convex_pu import UNLABELLED, solve_pu
-from seedner.learners.growth import grow_pools
+from seedner.learners.coverage import revise, trust
 from seedner.learners.linear import Floats, Ridge
 from seedner.methods.auto.evidence import Evidence
+from seedner.methods.auto.examples import Examples
+from seedner.methods.auto.likeness import NEAR, find_likeness
 from seedner.methods.auto.settings import AutoSettings
 from seedner.text.tokens import Indices
 
+SHARPNESS = 8.0
+"""Turns scores into log odds."""
 _FREEDOM = 100
-_NEAR = 0.57
-"""The affinity above which a name is counted as not OTHER, to estimate OTHER's share."""
+_SLOPE = 10.0
+"""Turns affinity into log odds."""
 _DOUBT = 0.12
-"""Within this much of `_NEAR`, the convex solver decides."""
-_ADJECTIVE_PENALTY = 0.5
+"""Within this much of `NEAR`, the convex solver decides."""
+_REFITS = 2
+_PATTERNS = 0.75
+_CENTRE = 0.25
+_GENERIC = 3.5
+_CAUTION = 0.15
+"""Added to OTHER's score."""
+_DIRECT = 0.5
 _MENTION_SHARE = 0.3
 """How much a mention's own context counts beside all the contexts of its name."""
 
@@ -33,58 +44,77 @@ class Labelling:
     """(K,) the round in which each name joined a pool: 0 for a seed, and -1 if it is in none."""
 
 
-def label_names(evidence: Evidence, seeds: Indices, label_count: int, settings: AutoSettings) -> Labelling:
-    """`seeds` are (K,) labels, -1 for no seed. A label without any seed scores 0 everywhere."""
-    present = np.append(np.intersect1d(seeds, np.arange(label_count)), label_count)
+def label_names(
+    evidence: Evidence, examples: Examples, label_count: int, settings: AutoSettings
+) -> Labelling:
+    """A label without any example scores -1 everywhere."""
+    present = np.append(np.intersect1d(examples.labels, np.arange(label_count)), label_count)
     other = len(present) - 1
-    seeds = np.where(seeds < 0, -1, np.searchsorted(present, seeds))
-    weights = np.where(seeds >= 0, np.maximum(evidence.weights, 1), evidence.weights)
+    one_hot = np.eye(other + 1, dtype=np.float32)
+    known = np.where(examples.labels < 0, -1, np.searchsorted(present, examples.labels))
+    seeds = np.where(examples.typical, known, -1)
+    answers = np.where(examples.exact, known, -1)
+    weights = np.where(known >= 0, np.maximum(evidence.weights, 1), evidence.weights)
     rows = np.flatnonzero(weights)
     ridge = Ridge(evidence.vectors[rows], weights[rows], min(_FREEDOM, len(rows) / 4))
 
-    gate = _adjective_gate(evidence, seeds, other)
-    affinity = evidence.neighbourhoods.affinity(evidence.vectors, seeds, other) * gate
-    pools, rounds = seeds.copy(), np.where(seeds >= 0, 0, -1)
-    if settings.growth:
-        eligible = gate * ((affinity.max(1) > _NEAR) & (seeds < other))[:, None]
-        grown, since = grow_pools(ridge, np.where(seeds < other, seeds, -1)[rows], eligible[rows])
-        pools[rows[grown >= 0]], rounds[rows[grown >= 0]] = grown[grown >= 0], since[grown >= 0]
-        affinity = (affinity + evidence.neighbourhoods.affinity(evidence.vectors, pools, other) * gate) / 2
+    likeness = find_likeness(evidence, seeds, np.flatnonzero(known >= 0), ridge, rows, growth=settings.growth)
+    fixed = np.maximum(seeds, answers)
+    odds = _SLOPE * (likeness.affinity - NEAR)
+    informed = max(trust(seeds, other).max(), min(1, (answers >= 0).sum() / 50)) * settings.coverage
+    chances = softmax(np.pad(odds, ((0, 0), (0, 1))), axis=1)
+    if informed:
+        chances = revise(odds, evidence.vectors, _exposure(evidence), seeds, answers, rows)
+    labels = np.where(fixed >= 0, fixed, chances.argmax(1))
+    if settings.constraint:
+        labels[rows] = _settle(ridge, chances[rows], labels[rows], (fixed < 0)[rows], likeness.pools[rows])
 
-    labels = _settle(ridge, affinity[rows], seeds[rows], pools[rows], settings)
-    slopes, intercepts = ridge.fit(np.eye(other + 1, dtype=np.float32)[labels])
-    of_names = evidence.vectors @ slopes + intercepts
-    of_names[seeds >= 0] = 0.5 * of_names[seeds >= 0] + 0.7 * np.eye(other + 1)[seeds[seeds >= 0]]
+    share = np.average(labels[rows] == other, weights=weights[rows])
+    generic = _generic(evidence, seeds, other) * settings.patterns
+    for _ in range(_REFITS + 1):
+        slopes, intercepts = ridge.fit(one_hot[labels[rows]])
+        smooth = evidence.vectors @ slopes + intercepts
+        smooth[:, other] += _shift(smooth[rows], weights[rows], share)
+        extra = _DIRECT * informed * (chances - smooth) - generic
+        if settings.patterns:
+            extra += _PATTERNS * _pattern_odds(
+                evidence, np.where(fixed[:, None] >= 0, one_hot[fixed], smooth)
+            )
+        scores = smooth + extra
+        scores[:, other] += _shift(scores[rows], weights[rows], share)
+        labels = np.where(fixed >= 0, fixed, scores.argmax(1))
+    extra[:, other] += _CAUTION * (1 - informed)
+    of_names = np.where(known[:, None] >= 0, 0.5 * smooth + 0.7 * one_hot[known], smooth + extra)
 
     # An abbreviation's own mentions say little: its vector comes from its full name.
-    own = np.where(np.isin(evidence.names.of_mention, evidence.definitions[:, 0]), 0, _MENTION_SHARE)[:, None]
-    of_mentions = (1 - own) * of_names[evidence.names.of_mention] + own * (
-        evidence.mention_vectors @ slopes + intercepts
+    names = evidence.names.of_mention
+    own = np.where(np.isin(names, evidence.definitions[:, 0]), 0, _MENTION_SHARE)[:, None]
+    of_mentions = of_names[names] + own * (
+        evidence.mention_vectors @ slopes - (evidence.vectors @ slopes)[names]
     )
     columns = np.eye(label_count + 1, dtype=np.float32)[present]
     absent = columns.sum(0) - 1
-    return Labelling(of_names @ columns + absent, (of_mentions @ columns + absent).astype(np.float32), rounds)
+    return Labelling(
+        *((scores @ columns + absent).astype(np.float32) for scores in (of_names, of_mentions)),
+        likeness.rounds,
+    )
 
 
-def _adjective_gate(evidence: Evidence, seeds: Indices, label_count: int) -> Floats:
-    """(K, labels) below 1 for an adjective, unless the label has such seeds: "cardiac" is no disease."""
-    takes_none = [(evidence.adjectival[seeds == label] > 0.5).mean() < 0.05 for label in range(label_count)]
-    return 1 - _ADJECTIVE_PENALTY * evidence.adjectival[:, None] * np.array(takes_none, np.float32)
+def _exposure(evidence: Evidence) -> Floats:
+    """(K, 3) dictionaries favour names that are frequent, short and whole."""
+    counts = evidence.names.counts
+    return np.column_stack([np.log(counts), np.log(evidence.lengths), evidence.mass / counts])
 
 
-def _settle(
-    ridge: Ridge, affinity: Floats, seeds: Indices, pools: Indices, settings: AutoSettings
-) -> Indices:
-    """A label for each name. Those near or far are fixed, and Grave's solver shares out the rest."""
-    other = affinity.shape[1]
-    nearness = affinity.max(1)
-    labels = np.where(seeds >= 0, seeds, np.where(nearness > _NEAR, affinity.argmax(1), other))
-    doubtful = (np.abs(nearness - _NEAR) < _DOUBT) & (seeds < 0) & (pools != labels)
-    if not settings.constraint or not doubtful.any():
+def _settle(ridge: Ridge, chances: Floats, labels: Indices, free: Indices, pools: Indices) -> Indices:
+    """A label for each name. Those near or far keep theirs, and Grave's solver shares out the rest."""
+    other = chances.shape[1] - 1
+    margins = np.log((chances[:, :other] + 1e-9) / (chances[:, other:] + 1e-9)) / _SLOPE
+    doubtful = (np.abs(margins.max(1)) < _DOUBT) & free & (pools != labels)
+    if not doubtful.any():
         return labels
-    features = np.hstack([ridge.centred, affinity.clip(_NEAR - _DOUBT, _NEAR + _DOUBT)])
     solution = solve_pu(
-        features,
+        np.hstack([ridge.centred, margins.clip(-_DOUBT, _DOUBT)]),
         np.where(doubtful, UNLABELLED, labels),
         other,
         other_share=float((labels == other).mean()),
@@ -96,3 +126,25 @@ def _settle(
     ranks = np.argsort(np.argsort(-soft[:, other], kind="stable"))
     labels[doubtful] = np.where(ranks < (labels[doubtful] == other).sum(), other, soft[:, :other].argmax(1))
     return labels
+
+
+def _shift(scores: Floats, weights: Floats, share: float) -> float:
+    """What to add to OTHER's score so that it takes that share of the names: Grave's guard against drift."""
+    margins = scores[:, :-1].max(1) - scores[:, -1]
+    cut = np.quantile(margins, share, weights=weights, method="inverted_cdf")
+    return float(np.append(cut, margins[margins > cut].min(initial=cut + 1)).mean())
+
+
+def _pattern_odds(evidence: Evidence, scores: Floats) -> Floats:
+    chances = softmax(SHARPNESS * scores, axis=1)
+    odds = evidence.votes.odds(chances)
+    weights = np.sqrt(evidence.mass) @ chances
+    usual = np.sqrt(evidence.mass) @ (chances * (odds - odds[:, -1:])) / weights
+    return odds - _CENTRE * usual * (evidence.mass / (evidence.mass + 1))[:, None]
+
+
+def _generic(evidence: Evidence, seeds: Indices, label_count: int) -> Floats:
+    """(K, labels + 1) "the disease" and "this drug" only refer to a name, if seeds take no such word."""
+    usual = np.array([evidence.determined[seeds == label].mean() for label in range(label_count)])
+    excess = (evidence.determined[:, None] - usual - 0.15).clip(0) * ~evidence.proper[:, None]
+    return np.pad(_GENERIC * excess * (1 - usual / 0.4).clip(0), ((0, 0), (0, 1)))

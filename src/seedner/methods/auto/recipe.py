@@ -46,12 +46,12 @@ def learn_from(
 ) -> Learned:
     """Everything that depends on the labels. The encoder is not run."""
     label_count = len(task.labels)
-    examples = find_examples(evidence, task.seeds, task.labels)
+    examples = find_examples(evidence, task.seeds, task.labels, task.answered)
     if not np.isin(examples.labels, np.arange(label_count)).any():
         raise InputError(
             "no seed occurs as a name in the corpus; add seeds or documents, or use --method match"
         )
-    labelling = label_names(evidence, examples.labels, label_count, settings)
+    labelling = label_names(evidence, examples, label_count, settings)
     marks = mark_corpus(evidence, labelling, examples.labels)
     network = train_tagger(evidence, marks, label_count, task.settings.random_state, task.progress)
     tagger = NeuralTagger(describer, network, examples.homonyms, examples.proper_labels)

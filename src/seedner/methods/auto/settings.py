@@ -13,3 +13,5 @@ class AutoSettings:
     abbreviations: bool = True
     growth: bool = True
     constraint: bool = True
+    patterns: bool = True
+    coverage: bool = True

@@ -1,4 +1,4 @@
-"""Step 4: mark the corpus with the scored names, and train the tagger on it."""
+"""Step 5: mark the corpus with the scored names, and train the tagger on it."""
 
 from dataclasses import dataclass
 
@@ -8,22 +8,21 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from seedner.features.shapes import TITLE
+from seedner.features.shapes import GLUED, TITLE
 from seedner.learners.network import TokenNetwork, train_network
 from seedner.methods.auto.evidence import Evidence
-from seedner.methods.auto.labelling import Labelling
+from seedner.methods.auto.labelling import SHARPNESS, Labelling
 from seedner.model.tagger import Tagging
 from seedner.progress import Progress
 from seedner.text.ranges import first_fit, spread
 from seedner.text.tokens import Indices
 
-SHARPNESS = 8.0
-"""Turns the labelling's scores into log odds."""
 _RIGHT_EDGE = 0.6
 """Below 1, since a name is often the first part of a longer term, as in "insulin dose"."""
 _LEAST_FIT = -3.5
-_LEAST_JOINING_LINK = -5.0
-_SEED_BONUS = 0.0
+_LEAST_JOINING_LINK = -3.0
+_SEED_BONUS, _MEANING, _LENGTH, _FREQUENCY, _HYPHEN = 0.7, 3.0, 2.0, 0.25, 1.0
+"""The weight of each thing that makes one span fit better than another."""
 _SURE, _DOUBTFUL = 0.7, 0.25
 """The tagger learns nothing from a span whose chance of having a label lies between these."""
 _ROBUSTNESS = 0.5
@@ -55,6 +54,14 @@ def mark_corpus(evidence: Evidence, labelling: Labelling, seeds: Indices) -> Mar
     fit[attested & (mentions[:, 1] - mentions[:, 0] > 1)] = 0
     fit += _RIGHT_EDGE * np.log(spans.closes + 1e-3) + np.log1p(1e-6 - chances[:, other])
     fit += _SEED_BONUS * (seeds[names.of_mention] >= 0)
+    fit += _FREQUENCY * np.log(np.minimum(names.counts, 8))[names.of_mention]
+    # A word that dilutes the meaning, as "serum" does in "serum creatinine", is not part of the name.
+    fit += _MEANING * (np.minimum(labelling.of_mentions.max(1) - labelling.of_mentions[:, other], 1) - 0.7)
+    # Labels differ in how long their names are, and the seeds show it.
+    sizes = np.bincount(seeds + 1, minlength=other + 2)[1:]
+    long = (np.bincount(seeds + 1, evidence.lengths > 1, other + 2)[1:] + 0.5) / (sizes + 1)
+    fit += _LENGTH * (long[labels] - 0.3) * np.minimum(evidence.lengths[names.of_mention] - 1, 3)
+    fit -= _HYPHEN * evidence.description.tokens.extras[mentions[:, 0] - 1, GLUED]
 
     in_name = np.append(
         (evidence.description.tokens.extras[:, TITLE] > 0) & (evidence.description.boundaries.named > 0.7),

@@ -1,0 +1,29 @@
+"""The words beside each of many mentions, as numbers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seedner.text.tokens import BLANK_LINE, Corpus, Indices
+
+_DETERMINERS = frozenset(["a", "an", "the", "this", "that", "these", "its", "their"])
+_NOTHING, _NUMBER = range(2)
+
+
+def pattern_numbers(corpus: Corpus, mentions: Indices) -> Indices:
+    """(M, 5) equal where mentions share one or two words before, one or two after, or one on each side."""
+    numeric = np.fromiter((word[0].isdigit() for word in corpus.words), bool, len(corpus))
+    words = np.append(np.where(numeric, _NUMBER, corpus.word_numbers + 2), [_NOTHING] * 2)
+    joined = np.append(corpus.gaps != BLANK_LINE, [False] * 2)
+    first, last = mentions.T
+    left, right = words[first - 1] * joined[first], words[last] * joined[last]
+    far_left = words[first - 2] * (joined[first] & joined[first - 1])
+    far_right = words[last + 1] * (joined[last] & joined[last + 1])
+    pairs = [(left, 0), (right, 0), (left, far_left), (right, far_right), (left, right)]
+    keys = np.column_stack([(a * (words.max() + 1) + b) * len(pairs) + n for n, (a, b) in enumerate(pairs)])
+    return np.unique(keys, return_inverse=True)[1].reshape(keys.shape)
+
+
+def after_determiner(corpus: Corpus, mentions: Indices) -> NDArray[np.bool_]:
+    """(M,) whether each mention follows a word such as "the" or "this"."""
+    before = (corpus.words[first - 1].lower() for first in mentions[:, 0].tolist())
+    return np.fromiter(map(_DETERMINERS.__contains__, before), bool, len(mentions))

@@ -1,0 +1,96 @@
+"""What a long list of examples says by its gaps, and what exact answers say of the names like them.
+
+If a dictionary holds a third of the drugs in a corpus, a cluster of fifty names with none of them listed
+is not drugs. A name has label k with chance p_k, and is then listed with chance c_k, which depends on such
+things as its frequency (Elkan and Noto 2008). Both are fitted together, starting from a prior for p.
+"""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from seedner.learners.linear import Floats
+from seedner.learners.threads import one_thread
+
+Indices = NDArray[np.int64]
+
+_FEW, _MANY = 20, 100
+"""The gaps in a list of so few names say nothing. Those in a list of so many are believed in full."""
+_SPREAD = 4.0
+"""The prior's standard deviation for the weight of each axis of a unit vector."""
+_ANCHOR = 0.6
+"""Without this extra pull on the listed names, a few labelled names that are all listed fit best."""
+_INERTIA = 0.05
+_ANSWER = 2.0
+_STEPS = 50
+
+
+def trust(listed: Indices, label_count: int) -> Floats:
+    """(K,) from 0 to 1: how far the gaps in each label's list count."""
+    sizes = np.bincount(listed[listed >= 0], minlength=label_count)
+    return ((sizes - _FEW) / (_MANY - _FEW)).clip(0, 1).astype(np.float32)
+
+
+def revise(
+    prior: Floats, vectors: Floats, exposure: Floats, listed: Indices, answers: Indices, used: Indices
+) -> Floats:
+    """(N, K + 1) each name's chances, given that it is not listed. The last column is OTHER.
+
+    Args:
+        prior: (N, K) log odds against OTHER.
+        vectors: (N, d) unit vectors.
+        exposure: (N, e) what makes a name more likely to be listed, apart from its label.
+        listed: (N,) the label under which each name is listed, or -1.
+        answers: (N,) the label that a name is known to have, K for OTHER, or -1.
+        used: the rows to fit on.
+    """
+    label_count = prior.shape[1]
+    trusted = torch.from_numpy(trust(listed, label_count))
+    features = np.column_stack([_SPREAD * vectors, np.ones(len(prior))])
+    exposure = np.column_stack([exposure - exposure[used].mean(0), np.ones(len(prior))])
+    everything = [torch.tensor(part, dtype=torch.float32) for part in (prior, features, exposure)]
+    fitted = [part[used] for part in everything]
+    listed_as, answered_as = torch.from_numpy(listed[used]), torch.from_numpy(answers[used])
+    is_listed, is_answered = listed_as >= 0, answered_as >= 0
+    unknown = (~is_listed & ~is_answered).float()
+    before = _log_chances(fitted[0]).exp()
+    inertia = _INERTIA * unknown * (1 - trusted[fitted[0].argmax(1)])
+    sizes = torch.bincount(listed_as[is_listed], minlength=label_count)
+    start = torch.log((sizes + 0.1) / (before[:, :-1].sum(0) + 1))
+    parameters = [
+        torch.zeros(size, label_count, requires_grad=True)
+        for size in (1, *map(len, (features.T, exposure.T)))
+    ]
+    stretch, weights, listing = parameters
+
+    def chances(prior: torch.Tensor, features: torch.Tensor, exposure: torch.Tensor) -> list[torch.Tensor]:
+        log_p = _log_chances(prior * (1 + 0.3 * stretch) + features @ weights)
+        return [log_p, 0.95 * torch.sigmoid(start + 2 * exposure @ listing)]
+
+    def loss() -> torch.Tensor:
+        optimiser.zero_grad()
+        log_p, c = chances(*fitted)
+        labels = listed_as[is_listed]
+        likelihood = (
+            (trusted[labels] + _ANCHOR) @ log_p[is_listed, labels]
+            + trusted[labels] @ torch.log(c[is_listed, labels])
+            + unknown @ torch.log1p(-(log_p[:, :-1].exp() * c) @ trusted)
+            + _ANSWER * log_p[is_answered, answered_as[is_answered]].sum()
+            + inertia @ (before * log_p).sum(1)
+        )
+        value = sum(part.square().sum() for part in parameters) / 2 - likelihood
+        value.backward()
+        return value
+
+    with one_thread(), torch.enable_grad():
+        optimiser = torch.optim.LBFGS(
+            parameters, max_iter=_STEPS, history_size=10, line_search_fn="strong_wolfe"
+        )
+        optimiser.step(loss)
+        log_p, c = chances(*everything)
+    posterior = (log_p.exp() * torch.nn.functional.pad(1 - trusted * c, (0, 1), value=1)).detach().numpy()
+    return posterior / posterior.sum(1, keepdims=True)
+
+
+def _log_chances(odds: torch.Tensor) -> torch.Tensor:
+    return torch.log_softmax(torch.nn.functional.pad(odds, (0, 1)), 1)
