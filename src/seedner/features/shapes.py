@@ -11,12 +11,11 @@ OPENS_SENTENCE, OPENS_BLOCK, GLUED, IN_CAPITALS, IN_LOWER_CASE = range(9, 14)
 
 def token_shapes(corpus: Corpus) -> NDArray[np.float16]:
     """(N, 14) columns as named above. The last two are shares of the sentence's cased words."""
-    numbers: dict[str, int] = {}
-    types = [numbers.setdefault(word, len(numbers)) for word in corpus.words]
+    types, of_token = corpus.types
     shapes = np.zeros((len(corpus), IN_LOWER_CASE + 1), np.float16)
     if not len(corpus):
         return shapes
-    shapes[:, :OPENS_SENTENCE] = np.array([_shape(word) for word in numbers])[types]
+    shapes[:, :OPENS_SENTENCE] = np.array([_shape(word) for word in types])[of_token]
     bounds = corpus.sentence_bounds
     shapes[bounds[:-1], OPENS_SENTENCE] = 1
     shapes[:, OPENS_BLOCK] = corpus.gaps == BLANK_LINE

@@ -63,9 +63,7 @@ def propose_spans(description: Description, links: NDArray[np.floating], sure: I
     heads = spans[:, 1] - 1
     nominal = boundaries.parts[heads, 0] + boundaries.parts[heads, 1] / 2
     named = totals(boundaries.named, spans) / (spans[:, 1] - spans[:, 0])
-    lettered = (
-        totals(np.array([not word.isdigit() for word in description.corpus.words]) & ~symbol, spans) > 0
-    )
+    lettered = totals(~description.corpus.where(str.isdigit) & ~symbol, spans) > 0
     keep = (np.maximum(nominal, named) > 0.3) & lettered & ~(symbol[heads] & (chances[heads + 1] > 0.5))
 
     mentions = np.unique(np.concatenate([sure, spans[keep]]), axis=0)

@@ -11,7 +11,7 @@ _NOTHING, _NUMBER = range(2)
 
 def pattern_numbers(corpus: Corpus, mentions: Indices) -> Indices:
     """(M, 5) equal where mentions share one or two words before, one or two after, or one on each side."""
-    numeric = np.fromiter((word[0].isdigit() for word in corpus.words), bool, len(corpus))
+    numeric = corpus.where(lambda word: word[0].isdigit())
     words = np.append(np.where(numeric, _NUMBER, corpus.word_numbers + 2), [_NOTHING] * 2)
     joined = np.append(corpus.gaps != BLANK_LINE, [False] * 2)
     first, last = mentions.T
@@ -25,5 +25,4 @@ def pattern_numbers(corpus: Corpus, mentions: Indices) -> Indices:
 
 def after_determiner(corpus: Corpus, mentions: Indices) -> NDArray[np.bool_]:
     """(M,) whether each mention follows a word such as "the" or "this"."""
-    before = (corpus.words[first - 1].lower() for first in mentions[:, 0].tolist())
-    return np.fromiter(map(_DETERMINERS.__contains__, before), bool, len(mentions))
+    return corpus.where(lambda word: word.lower() in _DETERMINERS)[mentions[:, 0] - 1]

@@ -123,6 +123,3 @@ def _own_randomness(random_state: int) -> Iterator[None]:
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(random_state)
         yield
-
-
-_one_thread = one_thread

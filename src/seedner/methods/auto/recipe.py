@@ -7,16 +7,20 @@ import numpy as np
 from seedner.errors import InputError
 from seedner.features.boundaries import language_of
 from seedner.features.description import Describer
+from seedner.methods.auto.distilling import distil
 from seedner.methods.auto.evidence import Evidence, gather_evidence
 from seedner.methods.auto.examples import find_examples
 from seedner.methods.auto.labelling import label_names
 from seedner.methods.auto.listing import count_mentions, list_names, rows_by_name, short_forms
+from seedner.methods.auto.ruling import learn_rules
 from seedner.methods.auto.settings import AutoSettings
 from seedner.methods.auto.surveying import survey_names
 from seedner.methods.auto.teaching import mark_corpus, train_tagger
 from seedner.methods.encoded import Encoded
 from seedner.methods.options import parse_options
 from seedner.methods.task import Learned, Task
+from seedner.model.decoding import Senses
+from seedner.model.fast import FastTagger
 from seedner.model.neural import NeuralTagger
 from seedner.model.tagger import Tagging
 from seedner.text.sampling import sample_sentences
@@ -51,24 +55,24 @@ def learn_from(
         raise InputError(
             "no seed occurs as a name in the corpus; add seeds or documents, or use --method match"
         )
+    random_state, description = task.settings.random_state, evidence.description
     labelling = label_names(evidence, examples, label_count, settings)
     marks = mark_corpus(evidence, labelling, examples.labels)
-    network = train_tagger(evidence, marks, label_count, task.settings.random_state, task.progress)
-    tagger = NeuralTagger(describer, network, examples.homonyms, examples.proper_labels)
-
-    if given is None:
-        tagged = tagger.read(evidence.description, Tagging.empty())
-    else:
+    network = train_tagger(evidence, marks, label_count, random_state, task.progress)
+    tagger = NeuralTagger(describer, network, Senses(examples.homonyms, examples.proper_labels))
+    tagged = read = tagger.read(description, Tagging.empty())
+    if given is not None:
         tagged = tagger.judge(
-            evidence.description, Tagging(given, np.zeros(len(given), np.int64), np.zeros(len(given)))
+            description, Tagging(given, np.zeros(len(given), np.int64), np.zeros(len(given)))
         )
+
     seeds = [seed.name for seed in task.seeds]
     names = count_mentions(
         list_names(evidence, labelling, tagged, task.labels), seeds, task.corpus, task.given
     )
     listed = [*(entry.name for entry in names), *seeds]
     rows = rows_by_name(evidence, listed)
-    return Learned(
+    learned = Learned(
         names,
         tagger,
         short_forms=short_forms(evidence, listed),
@@ -76,3 +80,13 @@ def learn_from(
         rounds={name: int(labelling.rounds[row]) for name, row in rows.items() if labelling.rounds[row] > 0},
         survey=survey_names(evidence, labelling, examples.labels, tagged),
     )
+    if not settings.distilling:
+        return learned
+
+    task.progress("Making the fast tagger and the rules", 0, 1)
+    corpus = description.corpus
+    reader = distil(corpus, description.boundaries, read, label_count, describer.language, random_state)
+    candidates = reader.outline(corpus).candidates(nouns=True) if given is None else given
+    rules = learn_rules(corpus, candidates, tagged, listed, task.labels)
+    task.progress("Making the fast tagger and the rules", 1, 1)
+    return replace(learned, rules=rules, fast=FastTagger(reader, tagger.senses))

@@ -15,3 +15,5 @@ class AutoSettings:
     constraint: bool = True
     patterns: bool = True
     coverage: bool = True
+    distilling: bool = True
+    """Whether to make the fast tagger and the rules."""
