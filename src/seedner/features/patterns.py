@@ -100,7 +100,7 @@ def contexts(corpus: Corpus, mentions: Indices, width: int, *, numbers: bool = F
     lows, highs = np.maximum(opens, mentions[:, 0] - width), np.minimum(closes, mentions[:, 1] + width)
     return [
         (words[low:first], words[last:high])
-        for low, first, last, high in np.column_stack([lows, mentions, highs]).tolist()
+        for low, first, last, high in zip(*np.vstack([lows, mentions.T, highs]).tolist(), strict=True)
     ]
 
 

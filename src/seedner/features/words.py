@@ -1,4 +1,4 @@
-"""What is known of a word with no encoder at hand: a shipped vector for each of its pieces, and its letters."""
+"""What is known of a word with no encoder at hand: its pieces' shipped vectors, and its letters."""
 
 from collections.abc import Sequence
 from functools import cache

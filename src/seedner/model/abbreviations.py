@@ -10,23 +10,25 @@ from seedner.text.tokens import Corpus
 
 def follow_abbreviations(corpus: Corpus, found: Tagging) -> Tagging:
     """`found`, in text order, with the uses of abbreviations whose full names it holds."""
-    ending_at = {end: row for row, end in enumerate(found.mentions[:, 1].tolist())}
-    documents = corpus.document_numbers.tolist()
-    defined: dict[tuple[int, str], dict[tuple[str, ...], int]] = {}
-    for (first, last), (_, end) in zip(
-        *(mentions.tolist() for mentions in find_abbreviations(corpus)), strict=True
-    ):
-        if end in ending_at:
-            forms = defined.setdefault((documents[first], corpus.words[first]), {})
-            forms[tuple(corpus.words[first:last])] = ending_at[end]
-    if not defined:
+    if not len(found.mentions):
         return found
+    short, full = find_abbreviations(corpus)
+    rows = np.searchsorted(found.mentions[:, 1], full[:, 1]).clip(max=len(found.mentions) - 1)
+    labelled = found.mentions[rows, 1] == full[:, 1]
+    if not labelled.any():
+        return found
+    keys = corpus.document_numbers << 32 | corpus.types[1]
+    defined: dict[int, dict[tuple[str, ...], int]] = {}
+    for (first, last), row in zip(short[labelled].tolist(), rows[labelled].tolist(), strict=True):
+        defined.setdefault(int(keys[first]), {})[tuple(corpus.words[first:last])] = row
+    firsts = np.flatnonzero(np.isin(corpus.types[1], corpus.types[1][short[labelled, 0]], kind="table"))
     uses = np.array(
         [
             (first, first + len(words), row)
-            for first, key in enumerate(zip(documents, corpus.words, strict=True))
+            for first, key in zip(firsts.tolist(), keys[firsts].tolist(), strict=True)
             for words, row in defined.get(key, {}).items()
             if tuple(corpus.words[first : first + len(words)]) == words
+            and corpus.document_numbers[first + len(words) - 1] == key >> 32
         ]
     )
     # A use inside a longer name stays part of it.

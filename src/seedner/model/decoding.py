@@ -25,7 +25,7 @@ class Senses:
     """Labels of proper names."""
 
     def common_words(self, corpus: Corpus, known: Tagging) -> NDArray[np.bool_]:
-        """(M,) whether a proper name is matched by one word in lower case, in a sentence that has capitals."""
+        """(M,) whether a proper name matched one word in lower case, in a sentence that has capitals."""
         first, last = known.mentions.T
         common = np.isin(known.labels, self.proper_labels) & (last - first == 1)
         common &= corpus.where(lambda word: word.islower() and word.isalpha())[first]

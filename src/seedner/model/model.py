@@ -55,15 +55,16 @@ class Model(Parts):
 
         def tag_batch(batch: list[Document]) -> Iterator[Document]:
             corpus = corpus_of(batch)
+            places: Iterable[tuple[int, int, int]]
             if given_mentions:
                 batch = list(map(bare_mentions, batch))
                 found, sources = labeller.classify(corpus, find_given(corpus, batch))
                 places = [
-                    [n, span.start, span.end] for n, document in enumerate(batch) for span in document.spans
+                    (n, span.start, span.end) for n, document in enumerate(batch) for span in document.spans
                 ]
             else:
                 found, sources = labeller.tag(corpus)
-                places = corpus.locate(found.mentions).tolist()
+                places = zip(*corpus.locate(found.mentions).T.tolist(), strict=True)
             spans: list[list[Entity]] = [[] for _ in batch]
             scores = found.scores.astype(float).round(3).tolist()
             for (n, start, end), number, score, own in zip(

@@ -81,12 +81,15 @@ class Matcher:
         self._words: dict[str, int] = {}
         self._acronyms: dict[str, int] = {}
         self._prefixes: set[str] = set()
+        self._seconds: set[str] = set()
+        """The second token of any name."""
         self._joints: dict[int, list[int]] = {}
         self.firsts: list[int] = []
         """For each name, the position of the one that stands for it."""
         for number, name in enumerate(self._names):
             key = _folded(name)
             self.firsts.append((self._acronyms if is_acronym(name) else self._words).setdefault(key, number))
+            self._seconds.update(key.split(" ", 2)[1:2])
             while key and key not in self._prefixes:
                 self._prefixes.add(key)
                 key = key.rpartition(" ")[0]
@@ -100,12 +103,16 @@ class Matcher:
 
     def find(self, corpus: Corpus) -> tuple[Indices, Indices]:
         """(M, 2) mentions in text order, none overlapping, and (M,) their names' positions in the list."""
-        folds = {word: fold(word) for word in set(corpus.words)}
-        folded = list(map(folds.__getitem__, corpus.words))
+        types, of_token = corpus.types
+        folds = list(map(fold, types))
+        folded = np.array(folds, object)[of_token].tolist()
         mended = _mended_words(corpus, folded)
-        opening = np.fromiter(map(self._prefixes.__contains__, folded), bool, len(folded))
-        opening[list(mended)] = True
-        firsts = np.flatnonzero(opening)
+        whole, acronym, opens, second = (
+            np.fromiter(map(keys.__contains__, folds), bool, len(folds))[of_token]
+            for keys in (self._words, self._acronyms, self._prefixes, self._seconds)
+        )
+        second[list(mended)] = whole[list(mended)] = True
+        firsts = np.flatnonzero(whole | acronym | (opens & np.roll(second, -1)))
         documents = np.searchsorted(corpus.document_bounds, firsts, side="right") - 1
         gaps = corpus.gaps.tobytes() + bytes([BLANK_LINE])
         found = []

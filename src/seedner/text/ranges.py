@@ -41,7 +41,7 @@ def first_fit(ranges: Indices) -> Indices:
     """The rows that remain, in text order, when each range gives way to earlier rows that overlap it."""
     taken = bytearray(int(ranges[:, 1].max(initial=0)))
     kept = []
-    for row, (first, last) in enumerate(ranges.tolist()):
+    for row, (first, last) in enumerate(zip(*ranges.T.tolist(), strict=True)):
         if 1 not in taken[first:last]:
             taken[first:last] = b"\1" * (last - first)
             kept.append(row)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import count
+from functools import cache, cached_property
+from itertools import chain, count, pairwise
 
 import numpy as np
 import regex
@@ -13,16 +13,19 @@ from numpy.typing import NDArray
 Indices = NDArray[np.int64]
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_JOINERS = r"\u00ad\u200c\u200d\u2060"
 _LETTER = rf"[[\p{{L}}\p{{Nd}}\p{{Nl}}\p{{M}}₀-₉]--[{_UNSPACED}]]"
 # A word runs on over soft hyphens and joiners. Any other visible character, and each character of a
 # script without spaces, is a token of its own, so that a name may start or end at any of them. So is a
 # superscript digit, which is mostly a footnote's mark.
-TOKEN = regex.compile(
-    rf"({_LETTER}+(?:[\u00ad\u200c\u200d\u2060]+{_LETTER}+)*|[^\s\p{{Cc}}\p{{Cf}}]\p{{M}}*)", regex.V1
-)
+TOKEN = regex.compile(rf"({_LETTER}+(?:[{_JOINERS}]+{_LETTER}+)*|[^\s\p{{Cc}}\p{{Cf}}]\p{{M}}*)", regex.V1)
 _BLANK_LINE = regex.compile(r"(?>\r\n|[\n\r\x85\u2028])[^\r\n]*[\n\r\x85\u2028]|[\f\u2029]")
 _SPACE = regex.compile(r"\s")
 _LINE_BREAK = regex.compile(r"[\n\r\x85\u2028]")
+
+_CHARACTERS_AT_ONCE = 1_000_000
+_UNSEEN, _IN_WORDS, _ALONE, _DEPENDENT = range(4)
+"""What a character is to `TOKEN`. That of a mark or a joiner depends on its neighbours."""
 
 FULL_STOPS = frozenset("。！？")
 """These always end a sentence."""
@@ -106,7 +109,8 @@ class Corpus:
 
     def spell(self, mentions: Indices) -> list[str]:
         """The text of each of (M, 2) mentions."""
-        return [self.texts[document][start:end] for document, start, end in self.locate(mentions).tolist()]
+        places = zip(*self.locate(mentions).T.tolist(), strict=True)
+        return [self.texts[document][start:end] for document, start, end in places]
 
     def cover(self, document: int, start: int, end: int) -> tuple[int, int]:
         """The tokens that a span of characters touches: an empty range if it holds only white space."""
@@ -116,21 +120,69 @@ class Corpus:
 
 
 def tokenise(texts: Sequence[str]) -> Corpus:
-    """Cut texts of any length into tokens."""
-    words: list[str] = []
-    spaces: list[str] = []
-    offsets = [np.zeros(0, np.int64)]
-    bounds = [0]
-    for text in texts:
-        parts = TOKEN.split(text)[:-1]
-        offsets.append(np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts))))
-        words += parts[1::2]
-        spaces += ["\f", *parts[2::2]] if parts else []
-        bounds.append(len(words))
+    """Cut texts of any length into the tokens that `TOKEN` finds."""
+    passed = np.cumsum([len(text) + 1 for text in texts]) // _CHARACTERS_AT_ONCE
+    cuts = [0, *(np.flatnonzero(np.diff(passed)) + 1).tolist(), len(texts)]
+    parts = [_tokenise_together(texts[low:high]) for low, high in pairwise(cuts)]
+    if len(parts) == 1:
+        return parts[0]
+    starts, ends, gaps = (
+        np.concatenate([getattr(part, name) for part in parts]) for name in ("starts", "ends", "gaps")
+    )
+    sizes = np.concatenate([[0], *(np.diff(part.document_bounds) for part in parts)])
+    return Corpus(
+        texts, list(chain.from_iterable(part.words for part in parts)), starts, ends, gaps, np.cumsum(sizes)
+    )
+
+
+def _tokenise_together(texts: Sequence[str]) -> Corpus:
+    whole = "\f".join(["", *texts, ""])
+    codes = np.frombuffer(whole.encode("utf-32-le", "surrogatepass"), np.uint32)
+    starts, ends, inside = _edges(whole, codes)
+    apart = np.insert(np.where(inside, codes, ord(" ")), starts[1:][starts[1:] == ends[:-1]], ord(" "))
+    words = str(apart.data, "utf-32-le", "surrogatepass").split()
+
+    after = np.append(0, ends)[:-1]
+    gaps = np.where(starts == after, TOUCHING, SPACE).astype(np.uint8)
+    unusual = np.flatnonzero((starts > after) & ((starts > after + 1) | (codes[after] != ord(" "))))
+    spaces = [whole[a:b] for a, b in zip(after[unusual].tolist(), starts[unusual].tolist(), strict=True)]
     kinds = {space: _gap_kind(space) for space in set(spaces)}
-    edges = np.concatenate(offsets)
-    gaps = np.fromiter(map(kinds.__getitem__, spaces), np.uint8, len(spaces))
-    return Corpus(texts, words, edges[0::2], edges[1::2], gaps, np.array(bounds))
+    gaps[unusual] = list(map(kinds.__getitem__, spaces))
+
+    offsets = np.cumsum([1, *(len(text) + 1 for text in texts)])
+    bounds = np.searchsorted(starts, offsets)
+    shifts = np.repeat(offsets[:-1], np.diff(bounds))
+    return Corpus(texts, words, starts - shifts, ends - shifts, gaps, bounds)
+
+
+def _edges(text: str, codes: NDArray[np.uint32]) -> tuple[Indices, Indices, NDArray[np.bool_]]:
+    """Where tokens start and end, and which characters they hold. The text opens and closes with a space.
+
+    Looking each character up is several times quicker than running the expression.
+    """
+    present = np.zeros(codes.max() + 1, np.uint8)
+    present[codes] = 1
+    for code in np.flatnonzero(present).tolist():
+        present[code] = _role(chr(code))
+    roles = present[codes]
+    inside, letters = roles != _UNSEEN, roles == _IN_WORDS
+    continues = np.append(False, letters[1:] & letters[:-1])
+    if _DEPENDENT in present:
+        doubtful = np.flatnonzero(roles == _DEPENDENT)
+        spaces = np.flatnonzero(~inside)
+        for after in np.unique(np.searchsorted(spaces, doubtful)).tolist():
+            low, high = spaces[after - 1 : after + 1].tolist()
+            inside[low:high] = continues[low:high] = False
+            for token in TOKEN.finditer(text, low, high):
+                inside[token.start() : token.end()] = continues[token.start() + 1 : token.end()] = True
+    return np.flatnonzero(inside & ~continues), np.flatnonzero(inside[:-1] & ~continues[1:]) + 1, inside
+
+
+@cache
+def _role(character: str) -> int:
+    if regex.match(rf"[\p{{M}}{_JOINERS}]", character):
+        return _DEPENDENT
+    return (_UNSEEN, _IN_WORDS, _ALONE)[len(TOKEN.findall(character * 2))]
 
 
 def _gap_kind(space: str) -> int:

@@ -26,7 +26,7 @@ def distil(
     language: str,
     random_state: int,
 ) -> Reader:
-    """Starts from the shipped boundary model, whose outputs stay free of labels, and adds one for each label."""
+    """Starts from the shipped boundary model. Its outputs stay free of labels, and each label adds one."""
     count = len(corpus)
     labels, inside = np.full(count, label_count), np.zeros(count)
     spread(tagged.mentions, tagged.labels, labels)

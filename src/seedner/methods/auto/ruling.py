@@ -91,7 +91,7 @@ class _Proposals:
     def pattern(self, row: int) -> Pattern:
         base, extra = self.bases[self.pairs[row, 0]], self.extras[self.pairs[row, 1]]
         traits = tuple(trait for trait in (base, extra) if isinstance(trait, Trait))
-        return Pattern((), (), traits) if isinstance(base, Trait) else Pattern(*base, traits)
+        return Pattern((), (), traits) if isinstance(base, Trait) else Pattern(base[0], base[1], traits)
 
 
 def _propose(corpus: Corpus, names: Names, groups: Indices) -> _Proposals:
