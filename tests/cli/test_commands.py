@@ -131,7 +131,7 @@ def test_an_unreadable_file_is_named_and_the_rest_is_done(run, line):
         ("tag model docs --out docs/../docs/a.txt", "would be overwritten"),
         ("tag model docs --out link.jsonl", "would be overwritten"),
         ("tag model docs --out model/rules.txt", "would be overwritten"),
-        ("tag model docs --out empty", "is a folder"),
+        ("tag model docs --out model", "folder of other files"),
         ("tag model docs --to brat", "--out"),
         ("tag model docs --min-score 2", "0 to 1"),
         ("evaluate model docs", "no labelled spans"),

@@ -1,8 +1,8 @@
 """The arguments that several commands share."""
 
 import os
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -10,17 +10,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from seedner.cli.console import Console
-from seedner.errors import InputError, OutputError
+from seedner.errors import InputError
 from seedner.records import Document
 from seedner.settings import InputFormat, Mode
 
 ModelPath = Annotated[Path, Argument(metavar="MODEL", help="A folder that `seedner learn` wrote.")]
 CorpusPaths = Annotated[
-    list[Path],
+    list[str],
     Argument(
         metavar="CORPUS",
-        help="Files or folders of text, Markdown, HTML, PDF, docx, JSONL, JSON, CSV, TSV, xlsx or Parquet; "
-        "- is standard input.",
+        help="Files or folders of text, Markdown, HTML, PDF, docx, JSONL, JSON, CSV, TSV, xlsx or Parquet, "
+        "here or at a URL such as s3://bucket/docs. - is standard input.",
     ),
 ]
 GivenMentions = Annotated[
@@ -46,7 +46,24 @@ Encoding = Annotated[
     str | None,
     Option(metavar="NAME", help="The encoding of files that are not Unicode, if not Windows-1252."),
 ]
-ModeOption = Annotated[Mode, Option(help="Label by the tagger, or by the lexicon and rules.txt alone.")]
+ModeOption = Annotated[
+    Mode,
+    Option(
+        help="accurate: the encoder's tagger. fast: a small tagger with no encoder. "
+        "rules: the lexicon and rules.txt alone."
+    ),
+]
+Device = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="Where the encoder runs, such as cpu or cuda:1. By default, a GPU if there is one.",
+    ),
+]
+Cores = Annotated[int | None, Option(metavar="N", min=1, help="How many cores to use, if not all.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Work on a running Dask cluster, such as tcp://10.0.0.1:8786.")
+]
 NoLexicon = Annotated[bool, Option("--no-lexicon", help="Leave the lexicon out, and label by context alone.")]
 MinScore = Annotated[
     float | None,
@@ -63,7 +80,7 @@ class Input:
 
 
 def open_corpus(
-    paths: list[Path],
+    paths: Sequence[str | Path],
     console: Console,
     format: InputFormat | None,
     text_column: str | None,
@@ -73,8 +90,8 @@ def open_corpus(
     spans: bool,
     exclude: Iterable[Path],
 ) -> Input:
-    from seedner.formats.reading import find_files, read_files
     from seedner.formats.source import Reading
+    from seedner.scale.files import empty_corpus, list_files, local_paths
 
     reading = Reading(
         spans=spans,
@@ -84,23 +101,36 @@ def open_corpus(
         note=console.note,
         skip=console.skip,
     )
-    files = find_files(paths, reading, exclude)
+    files = list_files(paths, reading, exclude)
 
     def documents() -> Iterator[Document]:
         empty = True
-        for document in read_files(files, reading, format, console.progress):
-            empty = False
-            yield document
+        for done, file in enumerate(files):
+            console.progress("Reading files", done, len(files))
+            for document in file.read(reading, format):
+                empty = False
+                yield document
+        console.progress("Reading files", len(files), len(files))
         if empty:
-            raise InputError(f"the corpus is empty: no documents were read from {', '.join(map(str, paths))}")
+            raise empty_corpus(paths)
 
-    brat = [
-        path.with_suffix(suffix)
-        for path in files
-        if path.suffix in (".txt", ".ann")
-        for suffix in (".txt", ".ann")
-    ]
-    return Input([*files, *brat], documents())
+    return Input(local_paths(files), documents())
+
+
+def running(
+    console: Console,
+    device: str | None,
+    cores: int | None,
+    scheduler: str | None = None,
+    model: Path | None = None,
+) -> AbstractContextManager[None]:
+    """The encoding of a `model` that is being learned is kept beside it until the block has succeeded."""
+    from seedner.scale.context import running_on
+
+    # Idle threads would otherwise spin, which on a busy machine starves those that have work.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    scratch = model and model.resolve().with_name(f".{model.resolve().name[:200]}.partial")
+    return running_on(device=device, cores=cores, scheduler=scheduler, scratch=scratch, note=console.note)
 
 
 def pairs(values: Iterable[str] | None, option: str, shape: str) -> list[tuple[str, str]]:
@@ -119,16 +149,6 @@ def destination(out: Path | None) -> Path | None:
 
 def refuse_overwriting(out: Path, inputs: Iterable[Path], model: Path) -> None:
     """Stop if writing `out` would replace an input or a file of the model, under whatever name or link."""
-    from seedner.model.folder import OWN_FILES
+    from seedner.scale import destination
 
-    own = [model / name for name in OWN_FILES]
-    clash = out.resolve() in [path.resolve() for path in own]
-    if out.is_file():
-        written = out.stat()
-        for path in [*inputs, *own]:
-            read = (
-                os.fstat(sys.stdin.fileno()) if path == Path("-") else path.stat() if path.exists() else None
-            )
-            clash = clash or (read is not None and os.path.samestat(read, written))
-    if clash:
-        raise OutputError(f"{out} is one of the inputs, and would be overwritten; give another --out")
+    destination.refuse_overwriting(out, inputs, model)

@@ -1,18 +1,14 @@
 """`seedner tag`."""
 
 import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-import seedner
 from seedner.cli import options
 from seedner.cli.console import Console, counted, say
 from seedner.errors import some
-from seedner.records import Document
 from seedner.settings import OutputFormat
 
 
@@ -20,20 +16,29 @@ def tag(
     model: options.ModelPath,
     corpus: options.CorpusPaths,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Where to write, if not to standard output.")
+        str | None,
+        Option(
+            metavar="FILE",
+            help="Where to write, if not to standard output. FOLDER/ takes shards, and a rerun completes it. "
+            "Either may be a URL.",
+        ),
     ] = None,
     to: Annotated[
         OutputFormat | None,
         Option(
             metavar="FORMAT",
-            help="jsonl, json, csv, tsv, xlsx, parquet, conll, brat, docbin, doccano, label-studio, or "
-            "counts for a table by name and document. By default, what --out's extension says, or jsonl.",
+            help="jsonl, json, csv, tsv, xlsx, parquet, conll, brat, docbin, doccano, label-studio, html "
+            "for reading, or counts for a table by name and document. By default, what --out's extension "
+            "says, or jsonl.",
         ),
     ] = None,
     mode: options.ModeOption = "accurate",
     no_lexicon: options.NoLexicon = False,
     min_score: options.MinScore = None,
     given_mentions: options.GivenMentions = False,
+    device: options.Device = None,
+    cores: options.Cores = None,
+    scheduler: options.Scheduler = None,
     from_: options.From = None,
     text_column: options.TextColumn = None,
     sheet: options.Sheet = None,
@@ -43,49 +48,41 @@ def tag(
 
     Example: seedner tag model report.html --out entities.jsonl
     """
-    from seedner.formats.label_studio import configuration_path
+    from seedner.scale.files import without_password
+    from seedner.scale.tagging import tag_files
 
-    out = options.destination(out)
-    loaded = seedner.load(model)
-    labels: Counter[str] = Counter()
-    documents = mentions = 0
-
-    def before(read: Iterable[Document]) -> Iterator[Document]:
-        nonlocal documents, mentions
-        for document in read:
-            documents, mentions = documents + 1, mentions + len(document.spans)
-            yield document
-
-    def after(tagged: Iterable[Document]) -> Iterator[Document]:
-        for document in tagged:
-            labels.update(span.label for span in document.spans)
-            yield document
-
-    with Console(bars=out is not None or not sys.stdout.isatty()) as console:
-        read = options.open_corpus(
-            corpus, console, from_, text_column, sheet, encoding, spans=given_mentions, exclude=[model]
-        )
-        if out is not None:
-            for path in [out, *([configuration_path(out)] if to == "label-studio" else [])]:
-                options.refuse_overwriting(path, read.files, model)
-        tagged = loaded.tag_documents(
-            before(read.documents),
+    out = out if out and options.destination(Path(out)) else None
+    with (
+        Console(bars=out is not None or not sys.stdout.isatty()) as console,
+        options.running(console, device, cores, scheduler),
+    ):
+        found = tag_files(
+            model,
+            corpus,
+            out,
+            to=to,
             given_mentions=given_mentions,
             mode=mode,
             lexicon=not no_lexicon,
             min_score=min_score,
-        )
-        seedner.write_documents(
-            after(tagged),
-            out,
-            format=to,
-            labels=loaded.labels,
-            short_forms=loaded.short_forms,
+            format=from_,
+            text_column=text_column,
+            sheet=sheet,
+            encoding=encoding,
             note=console.note,
+            skip=console.skip,
+            progress=console.progress,
         )
-    if given_mentions and not mentions:
+    if given_mentions and not found.given:
         console.note("no document has spans to classify; drop --given-mentions to find the names")
+    if found.reused:
+        console.note(f"kept {found.reused:,} of {counted(found.shards, 'shard')} from an earlier run")
+    if found.replaced:
+        console.note(
+            f"made {counted(found.replaced, 'shard')} again, as the model, options or input had changed"
+        )
+    labels = found.labels
     each = f" ({some((f'{label} {count:,}' for label, count in labels.most_common()), 10)})" if labels else ""
-    wrote = f" Wrote {out}." if out else ""
-    say(f"Found {counted(labels.total(), 'mention')}{each} in {counted(documents, 'document')}.{wrote}")
+    wrote = f" Wrote {without_password(out)}." if out else ""
+    say(f"Found {counted(labels.total(), 'mention')}{each} in {counted(found.documents, 'document')}.{wrote}")
     console.finish()

@@ -1,10 +1,10 @@
-"""The part of a corpus that is worth encoding: no sentence twice, and the rarest words first."""
+"""The part of a corpus that is worth encoding: no sentence twice, and as many names as fit."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
+from seedner.text.coverage import TERMS, choose, cut_sentences, outline
 from seedner.text.ranges import members, overlapping, totals
 from seedner.text.tokens import BLANK_LINE, Corpus, Indices
 
@@ -28,26 +28,17 @@ class Sample:
 
 def sample_sentences(corpus: Corpus, wanted: Indices, most_tokens: int) -> Sample:
     """At most `most_tokens` tokens, with a few mentions of each name among the (M, 2) `wanted` ones."""
-    bounds = corpus.sentence_bounds
-    # A sentence longer than the whole allowance must not be all or nothing.
-    bounds = np.union1d(bounds, [cut for a, b in pairwise(bounds.tolist()) for cut in range(a, b, 1000)])
-    sentences = np.column_stack([bounds[:-1], bounds[1:]]).astype(np.int64)
+    sentences = cut_sentences(corpus, wanted)
     words = corpus.word_numbers
     firsts = {words[a:b].tobytes(): row for row, (a, b) in reversed(list(enumerate(sentences.tolist())))}
     distinct = np.zeros(len(sentences), bool)
     distinct[list(firsts.values())] = True
-    lettered = np.fromiter((word[0].isalpha() for word in corpus.words), bool, len(corpus))
-    needed = overlapping(sentences, _a_few_of_each(words, wanted))
-    useful = (distinct & (totals(lettered, sentences) > 0)) | needed
-
-    sizes = sentences[:, 1] - sentences[:, 0]
-    counts = np.bincount(words[members(sentences[useful])], minlength=words.max() + 1)
-    capitalised = np.fromiter((not word.islower() for word in corpus.words), bool, len(corpus))
-    rarity = totals(lettered * (1 + 2 * capitalised) / np.maximum(counts[words], 1), sentences) / (sizes + 10)
-    order = np.lexsort((-rarity, ~needed))
-    order = order[useful[order]]
-    chosen = np.sort(order[np.cumsum(sizes[order]) <= most_tokens])
-    return _excerpt(corpus, members(sentences[chosen]))
+    lettered = totals(corpus.where(lambda word: word[0].isalpha()), sentences) > 0
+    rows = np.flatnonzero((distinct & lettered) | overlapping(sentences, _a_few_of_each(words, wanted)))
+    if np.diff(sentences[rows]).sum() > most_tokens:
+        every = outline(corpus, sentences, wanted)
+        rows = choose(every, np.bincount(every.terms, minlength=TERMS), most_tokens)
+    return _excerpt(corpus, members(sentences[rows]))
 
 
 def _a_few_of_each(words: Indices, mentions: Indices) -> Indices:
