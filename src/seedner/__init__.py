@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from seedner.model.answers import Answer
     from seedner.model.evaluation import evaluate
     from seedner.model.model import Model, load
+    from seedner.scale.context import running_on
+    from seedner.scale.tagging import tag_files, tag_in_parallel
 
 __all__ = [
     "Answer",
@@ -31,6 +33,9 @@ __all__ = [
     "questions",
     "read_documents",
     "read_seeds",
+    "running_on",
+    "tag_files",
+    "tag_in_parallel",
     "write_documents",
 ]
 
@@ -46,6 +51,9 @@ _MODULES = {
     "questions": "answering.calls",
     "read_documents": "formats.reading",
     "read_seeds": "formats.seeds",
+    "running_on": "scale.context",
+    "tag_files": "scale.tagging",
+    "tag_in_parallel": "scale.tagging",
     "write_documents": "formats.writing",
 }
 

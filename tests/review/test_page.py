@@ -129,10 +129,10 @@ def test_the_next_question_does_not_wait_and_an_answer_that_was_not_saved_is_ask
     assert (page.inner_text("#name"), Desk(folder).answers()) == (first, [])
 
 
-def test_the_model_learns_behind_the_questions_and_keeps_every_answer(page, folder):
+def test_the_model_learns_behind_the_questions_and_keeps_every_answer(page, folder, monkeypatch):
     names = [answer(page, "Enter") for _ in range(14)]
     expect(page.locator("#status")).to_contain_text("learning")
-    learner._PAUSE_SECONDS = 0
+    monkeypatch.setattr(learner, "_PAUSE_SECONDS", 0)
     expect(page.locator("#status")).to_contain_text("up to date", timeout=180_000)
     desk = Desk(folder)
     assert ([given.name for given in desk.answers()], desk.stale) == (names, False)
@@ -209,11 +209,11 @@ def test_a_rule_is_previewed_added_obeyed_relabelled_and_undone(page, folder):
 
 def test_only_the_rows_in_view_of_a_large_lexicon_are_drawn(page, folder):
     with (folder / "lexicon.csv").open("a") as lexicon:
-        lexicon.writelines(f"Town {number},CITY\n" for number in range(20_000))
-    press(page, "]", "/", *"Town ", "Enter")
+        lexicon.writelines(f"Zedby {number},CITY\n" for number in range(20_000))
+    press(page, "]", "/", *"Zedby", "Enter")
     expect(page.locator("#lexicon .tally")).to_contain_text("20,000 of")
     press(page, "End", "Shift+ArrowUp", "Shift+ArrowUp", "ArrowUp", " ")
-    assert cells(page, "lexicon")[0] == "Town 19996"
+    assert cells(page, "lexicon")[0] == "Zedby 19996"
     expect(page.locator("#lexicon .current")).to_be_in_viewport()
     expect(page.locator("#lexicon .tally")).to_contain_text("4 selected")
     assert page.locator("#lexicon .row").count() < 50

@@ -37,7 +37,7 @@ def answer(
 
     desk = Desk(model)
     before = desk.model
-    with Console() as console:
+    with Console() as console, options.running(console, None, None):
         if sheet is not None:
             answers = read_answers(Source(sheet, Reading(encoding=encoding, note=console.note)), desk.labels)
             desk.record(answers)

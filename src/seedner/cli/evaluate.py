@@ -35,6 +35,7 @@ def evaluate(
     no_lexicon: options.NoLexicon = False,
     min_score: options.MinScore = None,
     given_mentions: options.GivenMentions = False,
+    device: options.Device = None,
     from_: options.From = None,
     text_column: options.TextColumn = None,
     sheet: options.Sheet = None,
@@ -45,7 +46,7 @@ def evaluate(
     Example: seedner evaluate model test.jsonl
     """
     loaded = seedner.load(model)
-    with Console() as console:
+    with Console() as console, options.running(console, device, None):
         read = options.open_corpus(
             gold, console, from_, text_column, sheet, encoding, spans=True, exclude=[model]
         )

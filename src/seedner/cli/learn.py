@@ -71,6 +71,9 @@ def learn(
     random_state: Annotated[
         int, Option(metavar="N", help="The same input and number give the same model.")
     ] = Settings.random_state,
+    device: options.Device = None,
+    cores: options.Cores = None,
+    scheduler: options.Scheduler = None,
     from_: options.From = None,
     text_column: options.TextColumn = None,
     sheet: options.Sheet = None,
@@ -87,7 +90,7 @@ def learn(
     check_destination(out)
     lists = [_labelled(value, label) if not Path(value).exists() else (value, label) for value in seeds or ()]
     seed_paths = [Path(path) for path, _ in lists]
-    with Console() as console:
+    with Console() as console, options.running(console, device, cores, scheduler, out):
         columns = dict(_labelled(value, None) for value in column or ())
         listed = [Seed(name, its_label) for its_label, name in options.pairs(seed, "--seed", "LABEL=NAME")]
         for path, its_label in lists:
@@ -124,7 +127,7 @@ def learn(
             previous=out,
             progress=console.progress,
         )
-    unused = model.save(out)
+        unused = model.save(out)
     for line in _summary(model, out, unused, corpus):
         print(one_line(line))
     console.finish()
@@ -138,7 +141,9 @@ def _labelled(value: str, default: str | None) -> tuple[str, str | None]:
     )
 
 
-def _summary(model: "Model", out: Path, unused: list[str], corpus: list[Path]) -> Iterator[str]:
+def _summary(model: "Model", out: Path, unused: list[str], corpus: list[str]) -> Iterator[str]:
+    from seedner.scale.files import without_password
+
     width = max(map(len, model.labels))
     for label in model.labels:
         entries = [entry for entry in model.lexicon if entry.label == label]
@@ -177,4 +182,5 @@ def _summary(model: "Model", out: Path, unused: list[str], corpus: list[Path]) -
     yield from (f"Note: {note}" for note in [*model.notes, *unused])
     yield f"Saved {out}. Read {out / 'report.html'}, and edit {out / 'lexicon.csv'} if you like."
     given = ["--given-mentions"] if model.settings.given_mentions else []
-    yield f"Next: seedner tag {shlex.join([str(out), str(corpus[0]), *given])} --out entities.jsonl"
+    inputs = shlex.join([str(out), without_password(corpus[0]), *given])
+    yield f"Next: seedner tag {inputs} --out entities.jsonl"

@@ -10,7 +10,7 @@ from seedner.features.boundaries import NEVER
 from seedner.features.description import Description
 from seedner.features.shapes import LOWER, SYMBOL
 from seedner.text.ranges import totals
-from seedner.text.tokens import Indices
+from seedner.text.tokens import Corpus, Indices
 
 _MOST_TOKENS = 24
 _SOFTNESS = 1.5
@@ -18,6 +18,9 @@ _SOFTNESS = 1.5
 _LEAST_CHANCE = 0.03
 _COLLOCATION = 8.0
 """The log odds that two words gain by never occurring apart."""
+_HONORIFICS = frozenset(
+    ["Mr", "Mrs", "Ms", "Dr", "Prof", "Professor", "Sir", "Judge", "President", "Senator"]
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,13 @@ class Spans:
     """(M,) the chance that the span holds together and starts where a name would."""
     closes: NDArray[np.floating]
     """(M,) the chance that no name runs on past its end."""
+
+
+def without_honorifics(corpus: Corpus, links: NDArray[np.floating]) -> NDArray[np.floating]:
+    """(N,) the links, cut after a word such as "Mr" and its full stop."""
+    titles = corpus.where(_HONORIFICS.__contains__)
+    titles |= np.roll(titles, 1) & corpus.where(".".__eq__)
+    return np.where(np.roll(titles, 1), NEVER, links)
 
 
 def collocation_bonus(description: Description) -> NDArray[np.floating]:
@@ -51,7 +61,7 @@ def propose_spans(description: Description, links: NDArray[np.floating], sure: I
     symbol = description.tokens.extras[:, SYMBOL] > 0
 
     found = []
-    first = np.flatnonzero(~symbol)
+    first = np.flatnonzero(~symbol & ~description.corpus.where(_HONORIFICS.__contains__))
     weakest = np.full(len(first), 1.01)
     for size in range(1, _MOST_TOKENS + 1):
         going = (weakest - chances[first] > _LEAST_CHANCE) & (first + size <= count)

@@ -27,7 +27,7 @@ _KINDS = "|".join([*_MARKS, _SHAPE])
 WRITTEN = rf"""(?:({_KINDS}) ["“”'‘’](\S(?:[^"“”]*\S)?)["“”'‘’]|({"|".join(_CASES)}))"""
 """A trait as a rule has it."""
 
-_AFFIXES = range(2, 8)
+_AFFIXES = range(3, 8)
 _LEAST_STEM = 2
 
 
@@ -93,7 +93,7 @@ def find_traits(name: str) -> Iterator[Trait]:
     if last.isalpha():
         yield from (Trait("ends with", last[-size:]) for size in _AFFIXES if size + _LEAST_STEM <= len(last))
     if first.isalpha():
-        sizes = (size for size in _AFFIXES[1:] if size + _LEAST_STEM <= len(first))
+        sizes = (size for size in _AFFIXES if size + _LEAST_STEM <= len(first))
         yield from (Trait("starts with", first[:size]) for size in sizes)
     # In a script without spaces, a word is a few tokens.
     for size in range(2, min(len(words), 4)):

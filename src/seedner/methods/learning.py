@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from seedner.errors import InputError, some
+from seedner.methods.scanning import Scan, scan_corpus
 from seedner.methods.seeding import (
     Seeds,
     distinct_seeds,
@@ -19,14 +20,15 @@ from seedner.methods.seeding import (
 from seedner.methods.task import Learned, Task
 from seedner.model.cache import Input, opened, read_input, write_input, write_survey
 from seedner.model.edits import Edits
-from seedner.model.folder import ENCODED, INPUT, SURVEY, Folder, check_destination, locked
+from seedner.model.folder import CENSUS, ENCODED, INPUT, SURVEY, Folder, check_destination, locked
 from seedner.model.lexicon import Entry, Lookup, learned_score
 from seedner.model.model import Model
 from seedner.model.storage import read_edits
 from seedner.model.tagger import Tagging
 from seedner.progress import Progress, silent
-from seedner.records import OTHER, DocumentLike, as_documents
+from seedner.records import OTHER, Document, DocumentLike
 from seedner.report.quotes import quote_names
+from seedner.scale.census import with_census
 from seedner.settings import Method, Settings
 from seedner.text.documents import bare_mentions, corpus_of
 from seedner.text.matching import Matcher, name_key, tidy_name
@@ -64,15 +66,16 @@ def learn(
     )
     listed = list_seeds(seeds)
     edits = Edits() if previous is None else _edits_in(Path(previous))
-    corpus, given = _corpus(documents, given_mentions)
-    source = Input(corpus.texts, listed, given)
-    return _fit(source, corpus, edits, settings, progress, {INPUT: write_input(source)})
+    with scan_corpus(documents, listed, settings, progress) as scan:
+        corpus, given = _corpus(scan.documents, given_mentions)
+        source = Input(corpus.texts, listed, given)
+        return _fit(source, corpus, edits, settings, progress, {INPUT: write_input(source)}, scan)
 
 
 def relearn(model: Model, progress: Progress = silent) -> Model:
     """Learn again from the model's working cache, with all its edits and answers."""
     source = read_input(model.cache)
-    cache = {INPUT: model.cache[INPUT]}
+    cache = {name: model.cache[name] for name in (INPUT, CENSUS) if name in model.cache}
     if model.settings.method == "auto":
         with opened(model.cache, ENCODED) as data:
             cache[ENCODED] = data
@@ -93,7 +96,9 @@ def _fit(
     settings: Settings,
     progress: Progress,
     cache: dict[str, bytes],
+    scan: Scan | None = None,
 ) -> Model:
+    """Without a `scan`, the whole corpus's counts come from the cache."""
     notes: list[str] = []
     seeds = unify_labels(source.seeds, notes)
     labels = sorted({seed.label for seed in seeds} - {OTHER})
@@ -119,6 +124,11 @@ def _fit(
         cache[SURVEY] = write_survey(learned.survey)
 
     entries += _new_entries(learned.names, lookup.matcher)
+    if scan and (census := scan.census(entries, labels, learned)):
+        cache[CENSUS] = census
+    if CENSUS in cache:
+        with opened(cache, CENSUS) as census:
+            entries = with_census(entries, census)
     order = {label: number for number, label in enumerate([*labels, OTHER])}
     entries.sort(key=lambda entry: order[entry.label])
     embeddings, answered = learned.embeddings, edits.entries(labels)
@@ -140,10 +150,7 @@ def _fit(
     return replace(model, quotes=quote_names(labels, model.lexicon, corpus))
 
 
-def _corpus(
-    documents: DocumentLike | Iterable[DocumentLike], given_mentions: bool
-) -> tuple[Corpus, Indices | None]:
-    read = list(as_documents(documents))
+def _corpus(read: Sequence[Document], given_mentions: bool) -> tuple[Corpus, Indices | None]:
     corpus = corpus_of(read)
     if not len(corpus):
         cause = "its documents hold no text" if read else "it holds no documents"

@@ -19,7 +19,7 @@ from seedner.records import Seed
 from seedner.text.tokens import Corpus, Indices, tokenise
 
 Cache = Mapping[str, bytes]
-"""The content of the files INPUT, ENCODED and SURVEY. Only the default method writes the last two."""
+"""The content of the files in `CACHED`. Every method writes INPUT."""
 
 MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError, SafetensorError)
 """What reading a file raises if its checksum fits and its content does not."""

@@ -20,7 +20,8 @@ LEARNED, SAVED, REPORT = "learned.json", "saved.json", "report.html"
 WEIGHTS, FAST, EMBEDDINGS = "weights.safetensors", "fast.safetensors", "embeddings.safetensors"
 CACHE = "cache"
 INPUT, ENCODED, SURVEY = "cache/input.json.gz", "cache/encoded.safetensors", "cache/names.safetensors"
-EDITABLE, CACHED = (LEXICON, RULES, ANSWERS), (INPUT, ENCODED, SURVEY)
+CENSUS = "cache/census.json"
+EDITABLE, CACHED = (LEXICON, RULES, ANSWERS), (INPUT, ENCODED, SURVEY, CENSUS)
 OWN_FILES = (MANIFEST, *EDITABLE, LEARNED, SAVED, REPORT, WEIGHTS, FAST, EMBEDDINGS, *CACHED)
 
 

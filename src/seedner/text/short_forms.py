@@ -57,3 +57,19 @@ def _full_name_start(corpus: Corpus, end: int, short: str) -> int | None:
                     return place if length > len(short) + 1 else None
         words_left -= int(corpus.gaps[place] != TOUCHING)
     return None
+
+
+def find_shortenings(corpus: Corpus, mentions: Indices) -> Indices:
+    """(A, 2) rows of (M, 2) proper names in text order: one word, and the longer name that it stands for.
+
+    That is the latest name in the document that starts or ends with the word: "Acme Foods" for "Acme".
+    """
+    latest: dict[tuple[int, str], int] = {}
+    found = []
+    documents = corpus.document_numbers[mentions[:, 0]].tolist()
+    for row, (document, (first, last)) in enumerate(zip(documents, mentions.tolist(), strict=True)):
+        if last - first > 1:
+            latest[document, corpus.words[first]] = latest[document, corpus.words[last - 1]] = row
+        elif (key := (document, corpus.words[first])) in latest:
+            found.append((row, latest[key]))
+    return np.array(found, np.int64).reshape(-1, 2)

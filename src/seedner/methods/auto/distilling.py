@@ -1,4 +1,4 @@
-"""Step 6: teach a network over words to read the corpus as the accurate tagger does."""
+"""Teach a network over words to read the corpus as the accurate tagger does."""
 
 import numpy as np
 import torch

@@ -1,4 +1,4 @@
-"""Step 1: all that the corpus says about its candidate names, whatever their labels."""
+"""All that the corpus says about its candidate names, whatever their labels."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from scipy import sparse
 from seedner.features.boundaries import NEVER
 from seedner.features.description import Description
 from seedner.features.shapes import capitalised
-from seedner.features.spans import Spans, collocation_bonus, propose_spans
+from seedner.features.spans import Spans, collocation_bonus, propose_spans, without_honorifics
 from seedner.features.surroundings import after_determiner, pattern_numbers
 from seedner.features.views import describe_names
 from seedner.learners.linear import Floats, unit_rows
@@ -18,12 +18,14 @@ from seedner.learners.votes import Votes
 from seedner.methods.auto.settings import AutoSettings
 from seedner.text.names import Names, group_names
 from seedner.text.ranges import overlapping, rows_of, totals
-from seedner.text.short_forms import find_abbreviations
+from seedner.text.short_forms import find_abbreviations, find_shortenings
 from seedner.text.tokens import Indices
 
 _LEAST_MASS = 0.3
 """A name shapes the space once its mentions' chances of being whole names add up to this."""
 _MOST_MASS = 30
+_SHORTENED = 0.6
+_SHORT_SHARE = 0.6
 _FULL_NAME_SHARE = 0.8
 """How much of an abbreviation's vector comes from the names that it stands for."""
 
@@ -64,7 +66,9 @@ def gather_evidence(
 ) -> Evidence:
     """The (S, 2) `sure` mentions are always candidates. `given` ones displace all that overlap them."""
     corpus, boundaries = description.corpus, description.boundaries
-    links = boundaries.links + settings.collocations * collocation_bonus(description)
+    links = without_honorifics(
+        corpus, boundaries.links + settings.collocations * collocation_bonus(description)
+    )
     short, full = (
         mentions[: None if settings.abbreviations else 0] for mentions in find_abbreviations(corpus)
     )
@@ -88,7 +92,14 @@ def gather_evidence(
 
     defined = np.column_stack([rows_of(short, mentions), rows_of(full, mentions)])
     definitions = names.of_mention[defined[(defined >= 0).all(1)]]
-    vectors = _spell_out(vectors, definitions)
+    whole = np.flatnonzero(proper & (chances > 0.5))
+    shortenings = names.of_mention[whole[find_shortenings(corpus, mentions[whole])]]
+    # A word that often stands alone with no longer name before it, as "Chicago" does, is its own name.
+    shortened = np.bincount(shortenings[:, 0], minlength=len(names)) / np.bincount(
+        names.of_mention[whole], minlength=len(names)
+    ).clip(1)
+    shortenings = shortenings[(shortened[shortenings[:, 0]] > _SHORTENED) & settings.abbreviations]
+    vectors = _spell_out(_spell_out(vectors, shortenings, _SHORT_SHARE), definitions, _FULL_NAME_SHARE)
     return Evidence(
         description,
         np.append(links, NEVER),
@@ -119,8 +130,8 @@ def _with_given(spans: Spans, given: Indices) -> Spans:
     )
 
 
-def _spell_out(vectors: Floats, definitions: Indices) -> Floats:
+def _spell_out(vectors: Floats, definitions: Indices, share: float) -> Floats:
     """To an encoder, all acronyms look alike. What one stands for tells them apart."""
     meanings = np.zeros_like(vectors)
     np.add.at(meanings, definitions[:, 0], vectors[definitions[:, 1]])
-    return unit_rows((1 - _FULL_NAME_SHARE) * vectors + _FULL_NAME_SHARE * unit_rows(meanings))
+    return unit_rows((1 - share) * vectors + share * unit_rows(meanings))

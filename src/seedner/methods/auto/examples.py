@@ -1,4 +1,4 @@
-"""Step 2: which of the corpus's names the seeds stand for."""
+"""Which of the corpus's names the seeds stand for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

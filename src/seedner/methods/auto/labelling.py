@@ -1,4 +1,4 @@
-"""Step 4: from likeness to a score for every name and mention."""
+"""From likeness to a score for every name and mention."""
 
 from dataclasses import dataclass
 

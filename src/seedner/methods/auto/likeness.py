@@ -1,4 +1,4 @@
-"""Step 3: how much each name resembles each label's seeds, and the pools that grow from them."""
+"""How much each name resembles each label's seeds, and the pools that grow from them."""
 
 from dataclasses import dataclass
 

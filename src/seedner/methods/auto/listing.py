@@ -1,4 +1,4 @@
-"""Step 5: the names worth listing, best first."""
+"""The names worth listing, best first."""
 
 from collections.abc import Sequence
 

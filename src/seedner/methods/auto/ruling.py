@@ -1,4 +1,4 @@
-"""Step 7: a short list of rules that labels unlisted names as the accurate tagger does."""
+"""A short list of rules that labels unlisted names as the accurate tagger does."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,8 +21,9 @@ from seedner.text.tokens import Corpus, Indices
 MOST_RULES = 100
 """For each label."""
 _SHAPES = [(1, 0), (0, 1), (2, 0), (0, 2), (1, 1), (3, 0), (0, 3)]
-_LEAST_NAMES = 3
-"""A pattern must match this many different names. With fewer it only repeats the lexicon."""
+_LEAST_NAMES, _LEAST_WORDS = 3, 6
+"""A pattern must match so many different names of one label. With fewer it only repeats the lexicon."""
+_SIDES = {"starts with": 1, "ends with": 2}
 _LEAST_GAINS = 1.2, 3.0
 """How many names a rule must mend, in a small corpus and in a large one."""
 _LISTED_WORTH = 0.15
@@ -37,7 +38,7 @@ def learn_rules(
     tagged = tagged[np.lexsort(tagged.mentions.T[::-1])]
     truth = np.append(tagged.labels, len(labels))[rows_of(candidates, tagged.mentions)]
     names, groups = group_names(corpus, candidates), names_by_document(corpus, candidates)[1]
-    proposals = _propose(corpus, names, groups)
+    proposals = _propose(corpus, names, groups, truth, len(labels) + 1)
     counts = _weigh(names, groups, truth, Matcher(listed), len(labels))
     least_gain = float(np.clip(counts[:, :-1].sum() / 600, *_LEAST_GAINS))
     chosen = choose_rules(
@@ -94,7 +95,7 @@ class _Proposals:
         return Pattern((), (), traits) if isinstance(base, Trait) else Pattern(base[0], base[1], traits)
 
 
-def _propose(corpus: Corpus, names: Names, groups: Indices) -> _Proposals:
+def _propose(corpus: Corpus, names: Names, groups: Indices, truth: Indices, classes: int) -> _Proposals:
     bases: dict[Context | Trait, int] = {}
     around = contexts(corpus, names.mentions, max(map(max, _SHAPES)), numbers=True)
     found = [
@@ -122,12 +123,26 @@ def _propose(corpus: Corpus, names: Names, groups: Indices) -> _Proposals:
     keys = np.concatenate([keys, keys + own[rows, 0], (keys + own[rows, 1])[shaped]])
     rows = np.concatenate([rows, rows, rows[shaped]])
     distinct, of_hit = np.unique(keys, return_inverse=True)
-    of_names = _ones(np.column_stack([of_hit, names.of_mention[rows]]), (len(distinct), len(names)))
-    kept = np.flatnonzero(np.diff(of_names.indptr) >= _LEAST_NAMES)
+
+    # Any few words share some letters by chance, so an affix needs more witnesses, and each a different word.
+    witnesses = np.column_stack(
+        [names.of_mention, _word_numbers(texts, 0)[of_mention], _word_numbers(texts, -1)[of_mention]]
+    )
+    sides = np.array([_SIDES.get(base.kind, 0) if isinstance(base, Trait) else 0 for base in bases])
+    side = sides[distinct // len(extras)]
+    seen = np.sort((of_hit * classes + truth[rows]) << 32 | witnesses[rows, side[of_hit]])
+    seen = seen[np.diff(seen, prepend=-1) > 0]
+    support = np.bincount(seen >> 32, minlength=len(distinct) * classes).reshape(-1, classes)
+    kept = np.flatnonzero(support.max(1) >= np.where(side > 0, _LEAST_WORDS, _LEAST_NAMES))
     links = _ones(np.column_stack([of_hit, groups[rows]]), (len(distinct), groups.max() + 1))[kept]
     return _Proposals(
         list(bases), list(extras), np.column_stack(np.divmod(distinct[kept], len(extras))), links
     )
+
+
+def _word_numbers(texts: Iterable[str], position: int) -> Indices:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(text.lower().split()[position], len(numbers)) for text in texts])
 
 
 def _ones(pairs: Indices | list[tuple[int, int]], shape: tuple[int, int]) -> sparse.csr_array:

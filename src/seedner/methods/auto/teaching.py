@@ -1,4 +1,4 @@
-"""Step 5: mark the corpus with the scored names, and train the tagger on it."""
+"""Mark the corpus with the scored names, and train the tagger on it."""
 
 from dataclasses import dataclass
 
