@@ -79,7 +79,7 @@ def test_learned_names_follow_their_labels_seeds_and_score_below_them(method):
         Entry("NH", "ORG", 0.123456, 1),
     ]
     method.learned = Learned(names, short_forms={"NH": "Norvale Holdings", "gone": "x"})
-    model = seedner.learn(TEXT, {"ORG": ["Tessaly"], "LOC": ["Apple"]}, options={"rounds": "3"})
+    model = seedner.learn(TEXT, {"ORG": ["Tessaly"], "LOC": ["Apple"]}, options={"growth": "no"})
     assert [(e.name, e.score) for e in model.lexicon] == [
         ("Apple", 1),
         ("Kel mora", 0.999),
@@ -87,7 +87,7 @@ def test_learned_names_follow_their_labels_seeds_and_score_below_them(method):
         ("NH", 0.1235),
     ]
     assert model.short_forms == {"NH": "Norvale Holdings"}
-    assert method.task.settings.options == {"rounds": "3"}
+    assert method.task.settings.options == {"growth": "no"}
 
 
 def test_half_an_emoji_never_reaches_a_method(method):

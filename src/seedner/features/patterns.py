@@ -42,7 +42,8 @@ class Pattern(NamedTuple):
         """Undo `str`. What is malformed, or can match nothing, is refused."""
         if text.count(SLOT) > 1:
             raise InputError(f"the pattern {text.strip()!r} may hold {SLOT} only once")
-        sides, traits = [], []
+        sides: list[tuple[str, ...]] = []
+        traits = []
         for part in _AND.split(" ".join(text.split()))[:: _AND.groups + 1]:
             test = part.removeprefix(f"{SLOT} ")
             if SLOT in part and not (re.fullmatch(WRITTEN, test) and not test[-1].isalpha()):

@@ -8,19 +8,15 @@ from scipy.special import expit
 
 from seedner.features.boundaries import NEVER
 from seedner.features.description import Description
-from seedner.features.shapes import LOWER, SYMBOL
+from seedner.features.links import HONORIFICS
+from seedner.features.shapes import SYMBOL
 from seedner.text.ranges import totals
-from seedner.text.tokens import Corpus, Indices
+from seedner.text.tokens import Indices
 
 _MOST_TOKENS = 24
 _SOFTNESS = 1.5
 """Divides the log odds of links: the boundary model is too sure of itself outside its own data."""
 _LEAST_CHANCE = 0.03
-_COLLOCATION = 8.0
-"""The log odds that two words gain by never occurring apart."""
-_HONORIFICS = frozenset(
-    ["Mr", "Mrs", "Ms", "Dr", "Prof", "Professor", "Sir", "Judge", "President", "Senator"]
-)
 
 
 @dataclass(frozen=True)
@@ -35,25 +31,6 @@ class Spans:
     """(M,) the chance that no name runs on past its end."""
 
 
-def without_honorifics(corpus: Corpus, links: NDArray[np.floating]) -> NDArray[np.floating]:
-    """(N,) the links, cut after a word such as "Mr" and its full stop."""
-    titles = corpus.where(_HONORIFICS.__contains__)
-    titles |= np.roll(titles, 1) & corpus.where(".".__eq__)
-    return np.where(np.roll(titles, 1), NEVER, links)
-
-
-def collocation_bonus(description: Description) -> NDArray[np.floating]:
-    """(N,) log odds to add to links: a field's lower-case terms show as words that keep together."""
-    words = description.corpus.word_numbers
-    before = np.roll(words, 1)
-    _, pairs, together = np.unique(before * len(words) + words, return_inverse=True, return_counts=True)
-    alone = np.bincount(words)
-    closeness = np.sqrt((together[pairs] - 1) / np.sqrt(alone[words] * alone[before]))
-    nominal = description.boundaries.parts[:, :2].sum(1)
-    tokens = description.tokens
-    return _COLLOCATION * closeness * nominal * np.roll(nominal, 1) * tokens.extras[:, LOWER] * tokens.joined
-
-
 def propose_spans(description: Description, links: NDArray[np.floating], sure: Indices) -> Spans:
     """Runs of linked tokens that end in a noun or look like a name, and the (S, 2) `sure` ones."""
     boundaries, count = description.boundaries, len(links)
@@ -61,7 +38,7 @@ def propose_spans(description: Description, links: NDArray[np.floating], sure: I
     symbol = description.tokens.extras[:, SYMBOL] > 0
 
     found = []
-    first = np.flatnonzero(~symbol & ~description.corpus.where(_HONORIFICS.__contains__))
+    first = np.flatnonzero(~symbol & ~description.corpus.where(HONORIFICS.__contains__))
     weakest = np.full(len(first), 1.01)
     for size in range(1, _MOST_TOKENS + 1):
         going = (weakest - chances[first] > _LEAST_CHANCE) & (first + size <= count)

@@ -13,7 +13,7 @@ from seedner.text.tokens import Indices
 
 _TOKEN_AXES = 256
 _AXES = 200
-_WHOLE, _HEAD, _NEIGHBOURS, _SHAPE = 0.7, 1.0, 0.0, 0.4
+_WHOLE, _HEAD, _SHAPE = 0.7, 1.0, 0.4
 """The length of each view."""
 
 
@@ -49,11 +49,6 @@ def _encoder_views(description: Description, mentions: Indices) -> Iterator[tupl
     reduced = _reduce(description.tokens.vectors, heads)
     yield average_ranges(reduced, mentions), _WHOLE
     yield reduced[heads], _HEAD
-    if _NEIGHBOURS:
-        joined = np.append(description.tokens.joined, False)
-        before = reduced[mentions[:, 0] - 1] * joined[mentions[:, :1]]
-        after = reduced[mentions[:, 1] % len(reduced)] * joined[mentions[:, 1:]]
-        yield np.hstack([before[:, :128], after[:, :128]]), _NEIGHBOURS
 
 
 def _reduce(vectors: np.ndarray, typical: Indices) -> Floats:

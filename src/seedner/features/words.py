@@ -49,6 +49,10 @@ class Pieces:
             np.array(list(map(_hashes, words))) % BUCKETS,
         )
 
+    def knows(self, word: str) -> bool:
+        """Whether it is common enough to be one piece."""
+        return len(self._cut(word)) == 1
+
     def _cut(self, word: str) -> list[int]:
         if word.isupper():  # A cased vocabulary knows "Madrid", and would cut "MADRID" into letters.
             word = word.title()

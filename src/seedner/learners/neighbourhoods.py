@@ -19,6 +19,8 @@ _GRAINS = (0.3, 0.45, 0.6, 0.8, 1.1, 1.5)
 _STEPS = 10
 _POWER = 3
 """Of the mean over examples. Above 1, a cluster may resemble a few of them and not the rest."""
+_USUAL, _OWN = 0.5, 0.75
+"""How alike a label's examples usually are, and how far their own likeness sets the scale instead."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,9 @@ class Neighbourhoods:
             examples = labels == label
             likeness = ((self.centres @ vectors[examples].T).clip(0) ** _POWER).mean(1) ** (1 / _POWER)
             of_names = likeness[self.clusters].mean(1)
-            affinity[:, label] = of_names / max(of_names[examples].mean(), 1e-6)
+            affinity[:, label] = of_names / (
+                max(of_names[examples].mean(), 1e-6) ** _OWN * _USUAL ** (1 - _OWN)
+            )
         return affinity
 
 

@@ -25,7 +25,7 @@ class Votes:
     """How many patterns each mention has."""
 
     @classmethod
-    def count(cls, names: Indices, patterns: Indices, chances: Floats) -> "Votes":
+    def count(cls, names: Indices, patterns: Indices, chances: NDArray[np.floating]) -> "Votes":
         """From M mentions: their (M,) names, their (M, S) patterns of S shapes, and (M,) chances."""
         shapes = patterns.shape[1]
         places = np.repeat(names, shapes), patterns.ravel()

@@ -1,6 +1,8 @@
-"""Abbreviations that a text defines, as in "myotonic dystrophy (DM)"."""
+"""Short forms: abbreviations that a text defines, one word for a whole name, and clipped words."""
 
+import re
 from collections import Counter
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -9,6 +11,8 @@ from seedner.text.tokens import BLANK_LINE, TOUCHING, Corpus, Indices
 _QUOTES = frozenset("\"“”'‘’")
 _MOST_TOKENS = 5
 _MOST_CHARACTERS = 10
+_LONGEST_CLIPPING = 6
+_DIMINUTIVE = re.compile(r"(?:(?<=..(.))\1)?(?<=...)(?:ies|e|ys?|s)$")
 
 
 def find_abbreviations(corpus: Corpus) -> tuple[Indices, Indices]:
@@ -73,3 +77,15 @@ def find_shortenings(corpus: Corpus, mentions: Indices) -> Indices:
         elif (key := (document, corpus.words[first])) in latest:
             found.append((row, latest[key]))
     return np.array(found, np.int64).reshape(-1, 2)
+
+
+def find_clippings(words: Mapping[str, float], is_known: Callable[[str], object]) -> dict[str, str]:
+    """Slang that cuts a word short, as "fent" does "fentanyl" and "benzos" does "benzodiazepines".
+
+    `words` are lower-case nouns and their counts. Each short one that no dictionary knows stands for the
+    commonest long one that starts with its stem.
+    """
+    rare = sorted((word for word in words if word.isalpha() and not is_known(word)), key=words.__getitem__)
+    starts = {word[:size]: word for word in rare if words[word] > 1.5 for size in range(3, len(word) - 3)}
+    stems = {word: _DIMINUTIVE.sub("", word) for word in rare if len(word) <= _LONGEST_CLIPPING}
+    return {word: starts[stem] for word, stem in stems.items() if stem in starts}

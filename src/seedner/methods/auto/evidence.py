@@ -7,27 +7,27 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seedner.features.boundaries import NEVER
+from seedner.features.capitals import proper_words
 from seedner.features.description import Description
-from seedner.features.shapes import capitalised
-from seedner.features.spans import Spans, collocation_bonus, propose_spans, without_honorifics
+from seedner.features.links import adapt_links
+from seedner.features.spans import Spans, propose_spans
 from seedner.features.surroundings import after_determiner, pattern_numbers
 from seedner.features.views import describe_names
-from seedner.learners.linear import Floats, unit_rows
+from seedner.learners.linear import Floats
 from seedner.learners.neighbourhoods import Neighbourhoods, find_neighbourhoods
 from seedner.learners.votes import Votes
 from seedner.methods.auto.settings import AutoSettings
+from seedner.methods.auto.shortening import clippings, shortenings, spell_out
 from seedner.text.names import Names, group_names
 from seedner.text.ranges import overlapping, rows_of, totals
-from seedner.text.short_forms import find_abbreviations, find_shortenings
+from seedner.text.short_forms import find_abbreviations
 from seedner.text.tokens import Indices
 
 _LEAST_MASS = 0.3
 """A name shapes the space once its mentions' chances of being whole names add up to this."""
 _MOST_MASS = 30
-_SHORTENED = 0.6
-_SHORT_SHARE = 0.6
-_FULL_NAME_SHARE = 0.8
-"""How much of an abbreviation's vector comes from the names that it stands for."""
+_SHORT_SHARE, _FULL_NAME_SHARE = 0.6, 0.8
+"""How much of a short form's vector, and of an abbreviation's, comes from the names that it stands for."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Evidence:
     description: Description
     links: NDArray[np.floating]
     """(N + 1,) the boundary model's log odds, adapted to the corpus."""
+    capitals: NDArray[np.floating]
+    """(N,) the chance that a token is capitalised as a name is."""
     spans: Spans
     names: Names
     mass: Floats
@@ -66,9 +68,8 @@ def gather_evidence(
 ) -> Evidence:
     """The (S, 2) `sure` mentions are always candidates. `given` ones displace all that overlap them."""
     corpus, boundaries = description.corpus, description.boundaries
-    links = without_honorifics(
-        corpus, boundaries.links + settings.collocations * collocation_bonus(description)
-    )
+    links = adapt_links(description, collocations=settings.collocations)
+    capitals = proper_words(description)
     short, full = (
         mentions[: None if settings.abbreviations else 0] for mentions in find_abbreviations(corpus)
     )
@@ -79,7 +80,7 @@ def gather_evidence(
         spans = _with_given(spans, given)
     mentions = spans.mentions
 
-    proper = totals(capitalised(description.tokens.extras) * boundaries.named, mentions) > 0.5
+    proper = totals(capitals > 0.5, mentions) > 0
     names = group_names(corpus, mentions, proper)
     chances = spans.opens * spans.closes + 1e-3
     mass = np.bincount(names.of_mention, chances)
@@ -92,24 +93,24 @@ def gather_evidence(
 
     defined = np.column_stack([rows_of(short, mentions), rows_of(full, mentions)])
     definitions = names.of_mention[defined[(defined >= 0).all(1)]]
-    whole = np.flatnonzero(proper & (chances > 0.5))
-    shortenings = names.of_mention[whole[find_shortenings(corpus, mentions[whole])]]
-    # A word that often stands alone with no longer name before it, as "Chicago" does, is its own name.
-    shortened = np.bincount(shortenings[:, 0], minlength=len(names)) / np.bincount(
-        names.of_mention[whole], minlength=len(names)
-    ).clip(1)
-    shortenings = shortenings[(shortened[shortenings[:, 0]] > _SHORTENED) & settings.abbreviations]
-    vectors = _spell_out(_spell_out(vectors, shortenings, _SHORT_SHARE), definitions, _FULL_NAME_SHARE)
+    proper = pooling @ proper > 0.5
+    if settings.abbreviations:
+        whole = np.flatnonzero(proper[names.of_mention] & (chances > 0.5))
+        nouns = mass * (pooling @ boundaries.parts[mentions[:, 1] - 1, 0] > 0.5)
+        vectors = spell_out(vectors, clippings(corpus, names, nouns, proper), _SHORT_SHARE)
+        vectors = spell_out(vectors, shortenings(corpus, names, whole), _SHORT_SHARE)
+    vectors = spell_out(vectors, definitions, _FULL_NAME_SHARE)
     return Evidence(
         description,
         np.append(links, NEVER),
+        capitals,
         spans,
         names,
         mass.astype(np.float32),
         weights,
         vectors,
         mention_vectors,
-        pooling @ proper > 0.5,
+        proper,
         pooling @ boundaries.parts[mentions[:, 1] - 1, 1],
         pooling @ after_determiner(corpus, mentions) * mass / (mass + 1),
         np.array([spelling.count(" ") + 1 for spelling in names.spellings]),
@@ -128,10 +129,3 @@ def _with_given(spans: Spans, given: Indices) -> Spans:
         np.where(is_given, 1, spans.opens)[keep],
         np.where(is_given, 1, spans.closes)[keep],
     )
-
-
-def _spell_out(vectors: Floats, definitions: Indices, share: float) -> Floats:
-    """To an encoder, all acronyms look alike. What one stands for tells them apart."""
-    meanings = np.zeros_like(vectors)
-    np.add.at(meanings, definitions[:, 0], vectors[definitions[:, 1]])
-    return unit_rows((1 - share) * vectors + share * unit_rows(meanings))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from seedner.methods.auto.evidence import Evidence
@@ -14,6 +15,7 @@ from seedner.text.tokens import Indices
 
 _DOMINANT = 0.8
 """A label is one of proper names, or of common nouns, if this share of its seeds occur as such."""
+_TITLED = regex.compile(r"\b\p{Lu}\p{Ll}{3}")
 
 
 @dataclass(frozen=True)
@@ -59,14 +61,22 @@ def find_examples(
         counts = evidence.names.counts[rows]
         mostly_proper = np.bincount(of_row, counts * proper[rows]) > np.bincount(of_row, counts) / 2
         if mostly_proper.mean() >= _DOMINANT:
-            proper_labels.append(label)
-            odd = ~proper[rows] & np.array([spellings[row].islower() for row in rows])
+            odd = ~proper[rows] & np.array([spellings[row].islower() for row in rows]) & mostly_proper[of_row]
+            if _are_proper_names([spellings[row] for row in rows[proper[rows] == mostly_proper[of_row]]]):
+                proper_labels.append(label)
         else:
             odd = proper[rows] & (mostly_proper.mean() <= 1 - _DOMINANT) & ~mostly_proper[of_row]
         found[rows[odd]] = -1
         homonyms |= {key: label for key, is_odd in zip(keys, odd, strict=True) if is_odd}
     typical = (found >= 0) & (found < len(labels)) & ~(exact & np.isin(found, found[~exact]))
     return Examples(found, typical, exact & ~typical & (found >= 0), homonyms, proper_labels)
+
+
+def _are_proper_names(spellings: Sequence[str]) -> bool:
+    """Acronyms also stand for common nouns, and "Crohn disease" is one, for all its capital."""
+    common = np.mean([spelling.split()[-1].islower() for spelling in spellings])
+    titled = np.mean([_TITLED.search(spelling) is not None for spelling in spellings])
+    return bool(common < 1 - _DOMINANT - 0.01 < titled)
 
 
 def _look_up(listed: Sequence[tuple[str, int]], spellings: Sequence[str]) -> Indices:

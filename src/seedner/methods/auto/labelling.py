@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import softmax
 
 from seedner.learners.convex_pu import UNLABELLED, solve_pu
@@ -10,18 +11,20 @@ from seedner.learners.coverage import revise, trust
 from seedner.learners.linear import Floats, Ridge
 from seedner.methods.auto.evidence import Evidence
 from seedner.methods.auto.examples import Examples
-from seedner.methods.auto.likeness import NEAR, find_likeness
+from seedner.methods.auto.likeness import NEAR, find_likeness, reranked
 from seedner.methods.auto.settings import AutoSettings
 from seedner.text.tokens import Indices
 
 SHARPNESS = 8.0
 """Turns scores into log odds."""
-_FREEDOM = 100
+_FREEDOM = 85
 _SLOPE = 10.0
 """Turns affinity into log odds."""
 _DOUBT = 0.12
 """Within this much of `NEAR`, the convex solver decides."""
-_REFITS = 2
+_REFITS = 3
+_CONTRAST = 1.0
+_COMMON = 0.5
 _PATTERNS = 0.75
 _CENTRE = 0.25
 _GENERIC = 3.5
@@ -58,7 +61,10 @@ def label_names(
     rows = np.flatnonzero(weights)
     ridge = Ridge(evidence.vectors[rows], weights[rows], min(_FREEDOM, len(rows) / 4))
 
-    likeness = find_likeness(evidence, seeds, np.flatnonzero(known >= 0), ridge, rows, growth=settings.growth)
+    proper = np.isin(present, examples.proper_labels)
+    likeness = find_likeness(
+        evidence, seeds, proper[:-1], np.flatnonzero(known >= 0), ridge, rows, growth=settings.growth
+    )
     fixed = np.maximum(seeds, answers)
     odds = _SLOPE * (likeness.affinity - NEAR)
     informed = max(trust(seeds, other).max(), min(1, (answers >= 0).sum() / 50)) * settings.coverage
@@ -71,6 +77,7 @@ def label_names(
 
     share = np.average(labels[rows] == other, weights=weights[rows])
     generic = _generic(evidence, seeds, other) * settings.patterns
+    generic = generic + _COMMON * ~evidence.proper[:, None] * proper
     for _ in range(_REFITS + 1):
         slopes, intercepts = ridge.fit(one_hot[labels[rows]])
         smooth = evidence.vectors @ slopes + intercepts
@@ -81,6 +88,8 @@ def label_names(
                 evidence, np.where(fixed[:, None] >= 0, one_hot[fixed], smooth)
             )
         scores = smooth + extra
+        scores[:, :other] = reranked(scores[:, :other], _CONTRAST * likeness.contrast)
+        extra = scores - smooth
         scores[:, other] += _shift(scores[rows], weights[rows], share)
         labels = np.where(fixed >= 0, fixed, scores.argmax(1))
     extra[:, other] += _CAUTION * (1 - informed)
@@ -94,10 +103,8 @@ def label_names(
     )
     columns = np.eye(label_count + 1, dtype=np.float32)[present]
     absent = columns.sum(0) - 1
-    return Labelling(
-        *((scores @ columns + absent).astype(np.float32) for scores in (of_names, of_mentions)),
-        likeness.rounds,
-    )
+    of_names, of_mentions = ((part @ columns + absent).astype(np.float32) for part in (of_names, of_mentions))
+    return Labelling(of_names, of_mentions, likeness.rounds)
 
 
 def _exposure(evidence: Evidence) -> Floats:
@@ -106,7 +113,9 @@ def _exposure(evidence: Evidence) -> Floats:
     return np.column_stack([np.log(counts), np.log(evidence.lengths), evidence.mass / counts])
 
 
-def _settle(ridge: Ridge, chances: Floats, labels: Indices, free: Indices, pools: Indices) -> Indices:
+def _settle(
+    ridge: Ridge, chances: Floats, labels: Indices, free: NDArray[np.bool_], pools: Indices
+) -> Indices:
     """A label for each name. Those near or far keep theirs, and Grave's solver shares out the rest."""
     other = chances.shape[1] - 1
     margins = np.log((chances[:, :other] + 1e-9) / (chances[:, other:] + 1e-9)) / _SLOPE

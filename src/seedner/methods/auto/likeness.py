@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seedner.learners.growth import grow_pools
+from seedner.learners.kernel import fit_kernel
 from seedner.learners.linear import Floats, Ridge
 from seedner.methods.auto.evidence import Evidence
 from seedner.text.tokens import Indices
@@ -12,6 +14,10 @@ from seedner.text.tokens import Indices
 NEAR = 0.57
 """The affinity above which a name is counted as not OTHER, to estimate OTHER's share."""
 _ADJECTIVE_PENALTY = 0.5
+_GROWN = 0.7
+"""How much the grown pools count beside the seeds alone."""
+_CONTRAST = 1.5
+_STRATUM = 0.5
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,8 @@ class Likeness:
 
     affinity: Floats
     """(K, L) about 1 for a name like the seeds, and 0 for one that is nothing like them."""
+    contrast: Floats
+    """(K, L) which label's seeds it resembles more than the others'. Rows sum to 0."""
     pools: Indices
     """(K,) the pool that each name is in, or -1."""
     rounds: Indices
@@ -27,21 +35,50 @@ class Likeness:
 
 
 def find_likeness(
-    evidence: Evidence, seeds: Indices, barred: Indices, ridge: Ridge, rows: Indices, *, growth: bool
+    evidence: Evidence,
+    seeds: Indices,
+    proper: NDArray[np.bool_],
+    barred: Indices,
+    ridge: Ridge,
+    rows: Indices,
+    *,
+    growth: bool,
 ) -> Likeness:
-    """`seeds` are (K,) labels or -1, and the `barred` rows join no pool. `ridge` was built on `rows`."""
-    label_count = seeds.max() + 1
+    """`seeds` are (K,) labels or -1, and `proper` marks the (L,) labels of proper names.
+
+    The `barred` rows join no pool. `ridge` was built on `rows`.
+    """
+    label_count, near = len(proper), evidence.neighbourhoods
     gate = _adjective_gate(evidence, seeds, label_count)
-    affinity = evidence.neighbourhoods.affinity(evidence.vectors, seeds, label_count) * gate
+    affinity = near.affinity(evidence.vectors, seeds, label_count) * gate
     pools, rounds = seeds.copy(), np.where(seeds >= 0, 0, -1)
     if growth:
         eligible = gate * (affinity.max(1, keepdims=True) > NEAR)
         eligible[barred] = 0
         grown, since = grow_pools(ridge, seeds[rows], eligible[rows])
         pools[rows], rounds[rows] = grown, np.where(grown >= 0, since, -1)
-        affinity += evidence.neighbourhoods.affinity(evidence.vectors, pools, label_count) * gate
-        affinity /= 2
-    return Likeness(affinity, pools, rounds)
+        affinity += _GROWN * (near.affinity(evidence.vectors, pools, label_count) * gate - affinity)
+    contrast = _contrast(evidence, seeds, label_count)
+    affinity = reranked(affinity, _CONTRAST * contrast)
+    if proper.any():
+        # Where the labels take most of the proper names, the rest are likelier to have one too.
+        share = np.average(affinity[:, proper].max(1) > NEAR, weights=evidence.mass * evidence.proper + 1e-9)
+        affinity += np.float32(_STRATUM * max(share - 0.5, 0)) * (evidence.proper[:, None] & proper)
+    return Likeness(affinity, contrast, pools, rounds)
+
+
+def reranked(scores: Floats, change: Floats) -> Floats:
+    """(K, L) scores that may favour another label, but are no likelier to have one."""
+    changed = scores + change
+    return changed + (scores.max(1) - changed.max(1))[:, None]
+
+
+def _contrast(evidence: Evidence, seeds: Indices, label_count: int) -> Floats:
+    """Affinity favours a label whose seeds are unlike each other. A classifier of the seeds does not."""
+    rows, near = np.flatnonzero(seeds >= 0), evidence.neighbourhoods
+    targets = np.eye(label_count, dtype=np.float32)[seeds[rows]]
+    fit = fit_kernel(evidence.vectors[rows], targets - targets.mean(0), sharpness=1, noise=0.1, level=1)
+    return (fit.predict(evidence.vectors) + fit.predict(near.centres)[near.clusters].mean(1)) / 2
 
 
 def _adjective_gate(evidence: Evidence, seeds: Indices, label_count: int) -> Floats:

@@ -57,7 +57,7 @@ def learn_from(
         )
     random_state, description = task.settings.random_state, evidence.description
     labelling = label_names(evidence, examples, label_count, settings)
-    marks = mark_corpus(evidence, labelling, examples.labels)
+    marks = mark_corpus(evidence, labelling, examples)
     network = train_tagger(evidence, marks, label_count, random_state, task.progress)
     tagger = NeuralTagger(describer, network, Senses(examples.homonyms, examples.proper_labels))
     tagged = read = tagger.read(description, Tagging.empty())

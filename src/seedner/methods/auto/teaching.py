@@ -11,6 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from seedner.features.shapes import GLUED, TITLE
 from seedner.learners.network import TokenNetwork, train_network
 from seedner.methods.auto.evidence import Evidence
+from seedner.methods.auto.examples import Examples
 from seedner.methods.auto.labelling import SHARPNESS, Labelling
 from seedner.model.tagger import Tagging
 from seedner.progress import Progress
@@ -21,13 +22,15 @@ _RIGHT_EDGE = 0.6
 """Below 1, since a name is often the first part of a longer term, as in "insulin dose"."""
 _LEAST_FIT = -3.5
 _LEAST_JOINING_LINK = -3.0
-_SEED_BONUS, _MEANING, _LENGTH, _FREQUENCY, _HYPHEN = 0.7, 3.0, 2.0, 0.25, 1.0
+_SEED_BONUS, _MEANING, _LENGTH, _FREQUENCY, _HYPHEN = 0.7, 4.0, 2.0, 0.25, 1.0
 """The weight of each thing that makes one span fit better than another."""
 _SURE, _DOUBTFUL = 0.7, 0.25
 """The tagger learns nothing from a span whose chance of having a label lies between these."""
 _ROBUSTNESS = 0.5
 """q of the generalised cross entropy (Zhang and Sabuncu 2018), which lets wrong marks pull less."""
 _STEPS = 400
+_EDGE = 12.0
+_LETTER = 3.0
 
 
 @dataclass(frozen=True)
@@ -40,9 +43,9 @@ class Marks:
     """(D, 2) mentions that may or may not have a label."""
 
 
-def mark_corpus(evidence: Evidence, labelling: Labelling, seeds: Indices) -> Marks:
+def mark_corpus(evidence: Evidence, labelling: Labelling, examples: Examples) -> Marks:
     """Among overlapping spans, take the one whose edges and label fit best."""
-    spans, names = evidence.spans, evidence.names
+    spans, names, seeds = evidence.spans, evidence.names, examples.labels
     mentions = spans.mentions
     chances = softmax(labelling.of_mentions * SHARPNESS, axis=1)
     labels, other = chances.argmax(1), chances.shape[1] - 1
@@ -62,6 +65,18 @@ def mark_corpus(evidence: Evidence, labelling: Labelling, seeds: Indices) -> Mar
     long = (np.bincount(seeds + 1, evidence.lengths > 1, other + 2)[1:] + 0.5) / (sizes + 1)
     fit += _LENGTH * (long[labels] - 0.3) * np.minimum(evidence.lengths[names.of_mention] - 1, 3)
     fit -= _HYPHEN * evidence.description.tokens.extras[mentions[:, 0] - 1, GLUED]
+
+    fit -= _LETTER * (np.array([len(s) == 1 for s in names.spellings]) & (seeds < 0))[names.of_mention]
+    proper = np.isin(np.arange(other + 1), examples.proper_labels)
+    plain = np.where(
+        evidence.description.corpus.where(lambda w: w.upper() != w.lower()), 1 - evidence.capitals, 0
+    )
+    fit -= (
+        _EDGE
+        * proper[labels]
+        * (seeds[names.of_mention] < 0)
+        * (np.maximum(plain[mentions[:, 0]], plain[mentions[:, 1] - 1]) - 0.4).clip(0)
+    )
 
     in_name = np.append(
         (evidence.description.tokens.extras[:, TITLE] > 0) & (evidence.description.boundaries.named > 0.7),

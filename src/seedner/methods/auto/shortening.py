@@ -1,0 +1,45 @@
+"""To an encoder, short forms all look alike. What each stands for tells them apart."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seedner.features.words import load_pieces
+from seedner.learners.linear import Floats, unit_rows
+from seedner.text.language import is_english
+from seedner.text.names import Names
+from seedner.text.short_forms import find_clippings, find_shortenings
+from seedner.text.tokens import Corpus, Indices
+
+_SHORTENED = 0.6
+"""A word is a short form if this share of its uses follow a longer name. "Chicago" is not."""
+
+
+def shortenings(corpus: Corpus, names: Names, whole: Indices) -> Indices:
+    """(A, 2) one word and the proper name that it stands for, once for each use among the `whole` mentions."""
+    pairs = names.of_mention[whole[find_shortenings(corpus, names.mentions[whole])]]
+    after, uses = (np.bincount(rows, minlength=len(names)) for rows in (pairs[:, 0], names.of_mention[whole]))
+    return pairs[(after > _SHORTENED * uses)[pairs[:, 0]]]
+
+
+def clippings(corpus: Corpus, names: Names, counts: Floats, proper: NDArray[np.bool_]) -> Indices:
+    """(A, 2) a clipped word and the whole one. `counts` are the (K,) names' uses as nouns."""
+    rows: dict[str, list[int]] = {}
+    for row in np.flatnonzero(counts > 0.3).tolist() if is_english(corpus) else ():
+        rows.setdefault(names.spellings[row].lower(), []).append(row)
+    clipped = find_clippings(
+        {word: counts[own].sum() for word, own in rows.items()}, load_pieces("english").knows
+    )
+    pairs = [
+        (row, rows[full][0])
+        for word, full in clipped.items()
+        if not proper[rows[word]].all()
+        for row in rows[word]
+    ]
+    return np.array(pairs, np.int64).reshape(-1, 2)
+
+
+def spell_out(vectors: Floats, pairs: Indices, share: float) -> Floats:
+    """The (K, d) vectors, with that share of each short form's taken from its full names in (A, 2) pairs."""
+    meanings = np.zeros_like(vectors)
+    np.add.at(meanings, pairs[:, 0], vectors[pairs[:, 1]])
+    return unit_rows((1 - share) * vectors + share * unit_rows(meanings))
