@@ -42,6 +42,8 @@ class Boundaries:
     """(N,) the chance that it lies in a name of any kind."""
     parts: NDArray[np.float32]
     """(N, 4) the chances that it is a noun, an adjective, a number or another word."""
+    kinship: NDArray[np.float32]
+    """(N,) the cosine of its vector with the one before. The encoder draws one name's words together."""
 
 
 def network_input(corpus: Corpus, vectors: Vectors) -> Tokens:
@@ -51,9 +53,12 @@ def network_input(corpus: Corpus, vectors: Vectors) -> Tokens:
 
 def find_boundaries(tokens: Tokens, language: Language) -> Boundaries:
     """Apply the shipped weights to vectors from that language's own encoder."""
-    logits = _network(language).predict(tokens)
+    network = _network(language)
+    logits = network.predict(tokens)
     links = np.where(tokens.joined, logits[:, LINK], np.float32(NEVER))
-    return Boundaries(links, expit(logits[:, NAMED]), softmax(logits[:, NOUN:], axis=1))
+    return Boundaries(
+        links, expit(logits[:, NAMED]), softmax(logits[:, NOUN:], axis=1), network.cosines(tokens)
+    )
 
 
 def language_of(corpus: Corpus) -> Language:

@@ -51,6 +51,7 @@ class Describer:
             tokens = replace(tokens, vectors=encoder.encode(corpus, progress))
         links = 2 * expit(boundaries.links / 2)
         extras = [tokens.extras, links, np.roll(links, -1), 2 * boundaries.named, boundaries.parts]
+        extras += [4 * boundaries.kinship, 4 * np.roll(boundaries.kinship, -1)]
         return Description(
             corpus, replace(tokens, extras=np.column_stack(extras).astype(np.float16)), boundaries
         )

@@ -74,6 +74,16 @@ class TokenNetwork(nn.Module):
                 logits[start:end] = self(tokens, rows)[start - low : end - low].numpy()
         return logits
 
+    def cosines(self, tokens: Tokens) -> NDArray[np.float32]:
+        """(N,) of each token's standardised vector with the one before it, or 0 where it sees none."""
+        cosines = torch.zeros(len(tokens.joined))
+        with one_thread():
+            for start in range(1, len(cosines), 512):
+                block = torch.from_numpy(tokens.vectors[start - 1 : start + 512])
+                rows = nn.functional.normalize((block - self.centre).div_(self.spread))
+                cosines[start : start + 512] = (rows[1:] * rows[:-1]).sum(1)
+        return np.asarray(cosines.numpy() * tokens.joined)
+
     def arrays(self) -> dict[str, NDArray[Any]]:
         return {name: weights.numpy() for name, weights in self.state_dict().items()}
 

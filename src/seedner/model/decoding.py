@@ -14,6 +14,10 @@ from seedner.text.tokens import BLANK_LINE, Corpus, Indices
 
 Floats = NDArray[np.floating]
 
+_LEAST_LINK = -0.5
+_JOINERS = frozenset("-–/,:;、，")
+"""No name starts or ends with one of these."""
+
 
 @dataclass(frozen=True)
 class Senses:
@@ -61,9 +65,10 @@ def read_spans(corpus: Corpus, odds: Floats, links: Floats, known: Tagging, bonu
     links[members(known.mentions + np.array([1, 0]))] += np.repeat(bonus * known.scores, sizes - 1)
     chances = softmax(odds)
     inside = chances[:, -1] < 0.5
-    units = runs(inside & np.roll(inside, 1) & (links > 0) & (corpus.gaps != BLANK_LINE))
+    units = runs(inside & np.roll(inside, 1) & (links > _LEAST_LINK) & (corpus.gaps != BLANK_LINE))
     units = units[inside[units[:, 0]]]
     units = units[totals(corpus.lettered, units) > 0]
+    units += corpus.where(_JOINERS.__contains__)[units - [0, 1]] * [1, -1]
     shares = means(chances, units)[:, :-1]
     return follow_abbreviations(corpus, Tagging(units, shares.argmax(1), shares.max(1)))
 

@@ -12,10 +12,11 @@ from seedner.methods.auto.evidence import Evidence, gather_evidence
 from seedner.methods.auto.examples import find_examples
 from seedner.methods.auto.labelling import label_names
 from seedner.methods.auto.listing import count_mentions, list_names, rows_by_name, short_forms
+from seedner.methods.auto.marking import mark_corpus
 from seedner.methods.auto.ruling import learn_rules
 from seedner.methods.auto.settings import AutoSettings
 from seedner.methods.auto.surveying import survey_names
-from seedner.methods.auto.teaching import mark_corpus, train_tagger
+from seedner.methods.auto.teaching import train_tagger
 from seedner.methods.encoded import Encoded
 from seedner.methods.options import parse_options
 from seedner.methods.task import Learned, Task
@@ -58,7 +59,7 @@ def learn_from(
     random_state, description = task.settings.random_state, evidence.description
     labelling = label_names(evidence, examples, label_count, settings)
     marks = mark_corpus(evidence, labelling, examples)
-    network = train_tagger(evidence, marks, label_count, random_state, task.progress)
+    network = train_tagger(description.tokens, marks, label_count, random_state, task.progress)
     tagger = NeuralTagger(describer, network, Senses(examples.homonyms, examples.proper_labels))
     tagged = read = tagger.read(description, Tagging.empty())
     if given is not None:

@@ -15,7 +15,7 @@ _SHORTENED = 0.6
 
 
 def shortenings(corpus: Corpus, names: Names, whole: Indices) -> Indices:
-    """(A, 2) one word and the proper name that it stands for, once for each use among the `whole` mentions."""
+    """(A, 2) one word and the proper name that it stands for, for each use in the `whole` mentions."""
     pairs = names.of_mention[whole[find_shortenings(corpus, names.mentions[whole])]]
     after, uses = (np.bincount(rows, minlength=len(names)) for rows in (pairs[:, 0], names.of_mention[whole]))
     return pairs[(after > _SHORTENED * uses)[pairs[:, 0]]]
