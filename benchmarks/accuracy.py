@@ -10,7 +10,7 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from papers_shared import row
+from common import row
 from running import run_seedner
 
 

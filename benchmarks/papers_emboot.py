@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from common import arguments, make_task, row, save, spread
 from matplotlib.figure import Figure
-from papers_shared import arguments, make_task, row, save, spread
 from sklearn.manifold import TSNE
 
 import seedner

@@ -11,9 +11,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+from common import arguments, make_task, row, save, spread
 from joblib import Memory
 from matplotlib.figure import Figure
-from papers_shared import arguments, make_task, row, save, spread
 
 import seedner
 from seedner.features.candidates import find_candidates

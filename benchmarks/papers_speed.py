@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from papers_shared import arguments, make_task, row
+from common import arguments, make_task, row
 from scipy import sparse
 from torch.nn.functional import logsigmoid
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from papers_shared import row
+from common import row
 from playwright.sync_api import Page, expect, sync_playwright
 
 import seedner

@@ -1,4 +1,4 @@
-"""What the benchmarks share: running the command, and measuring it."""
+"""Running the command, and measuring it."""
 
 import subprocess
 import sys

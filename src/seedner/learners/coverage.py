@@ -1,4 +1,4 @@
-"""What a long list of examples says by its gaps, and what exact answers say of the names like them.
+"""What a long list of examples says by its gaps.
 
 If a dictionary holds a third of the drugs in a corpus, a cluster of fifty names with none of them listed
 is not drugs. A name has label k with chance p_k, and is then listed with chance c_k, which depends on such
@@ -21,7 +21,6 @@ _SPREAD = 4.0
 _ANCHOR = 0.6
 """Without this extra pull on the listed names, a few labelled names that are all listed fit best."""
 _INERTIA = 0.05
-_ANSWER = 2.0
 _STEPS = 50
 
 
@@ -31,9 +30,7 @@ def trust(listed: Indices, label_count: int) -> Floats:
     return ((sizes - _FEW) / (_MANY - _FEW)).clip(0, 1).astype(np.float32)
 
 
-def revise(
-    prior: Floats, vectors: Floats, exposure: Floats, listed: Indices, answers: Indices, used: Indices
-) -> Floats:
+def revise(prior: Floats, vectors: Floats, exposure: Floats, listed: Indices, used: Indices) -> Floats:
     """(N, K + 1) each name's chances, given that it is not listed. The last column is OTHER.
 
     Args:
@@ -41,7 +38,6 @@ def revise(
         vectors: (N, d) unit vectors.
         exposure: (N, e) what makes a name more likely to be listed, apart from its label.
         listed: (N,) the label under which each name is listed, or -1.
-        answers: (N,) the label that a name is known to have, K for OTHER, or -1.
         used: the rows to fit on.
     """
     label_count = prior.shape[1]
@@ -50,9 +46,9 @@ def revise(
     exposure = np.column_stack([exposure - exposure[used].mean(0), np.ones(len(prior))])
     everything = [torch.tensor(part, dtype=torch.float32) for part in (prior, features, exposure)]
     fitted = [part[used] for part in everything]
-    listed_as, answered_as = torch.from_numpy(listed[used]), torch.from_numpy(answers[used])
-    is_listed, is_answered = listed_as >= 0, answered_as >= 0
-    unknown = (~is_listed & ~is_answered).float()
+    listed_as = torch.from_numpy(listed[used])
+    is_listed = listed_as >= 0
+    unknown = (~is_listed).float()
     before = _log_chances(fitted[0]).exp()
     inertia = _INERTIA * unknown * (1 - trusted[fitted[0].argmax(1)])
     sizes = torch.bincount(listed_as[is_listed], minlength=label_count)
@@ -75,7 +71,6 @@ def revise(
             (trusted[labels] + _ANCHOR) @ log_p[is_listed, labels]
             + trusted[labels] @ torch.log(c[is_listed, labels])
             + unknown @ torch.log1p(-(log_p[:, :-1].exp() * c) @ trusted)
-            + _ANSWER * log_p[is_answered, answered_as[is_answered]].sum()
             + inertia @ (before * log_p).sum(1)
         )
         value = sum(part.square().sum() for part in parameters) / 2 - likelihood

@@ -37,12 +37,17 @@ class Neighbourhoods:
         affinity = np.zeros((len(vectors), label_count), np.float32)
         for label in np.intersect1d(labels, np.arange(label_count)):
             examples = labels == label
-            likeness = ((self.centres @ vectors[examples].T).clip(0) ** _POWER).mean(1) ** (1 / _POWER)
+            likeness = power_mean(self.centres @ vectors[examples].T)
             of_names = likeness[self.clusters].mean(1)
             affinity[:, label] = of_names / (
                 max(of_names[examples].mean(), 1e-6) ** _OWN * _USUAL ** (1 - _OWN)
             )
         return affinity
+
+
+def power_mean(cosines: Floats, counted: NDArray[np.bool_] | bool = True) -> Floats:
+    """(N,) each row's likeness to the `counted` examples, from its (N, examples) cosines."""
+    return np.asarray((cosines.clip(0) ** _POWER).mean(1, where=counted) ** (1 / _POWER))
 
 
 def find_neighbourhoods(vectors: Floats, weights: Floats, random_state: int) -> Neighbourhoods:

@@ -11,6 +11,7 @@ from seedner.text.tokens import BLANK_LINE, TOUCHING, Corpus, Indices
 _QUOTES = frozenset("\"“”'‘’")
 _MOST_TOKENS = 5
 _MOST_CHARACTERS = 10
+_ACRONYM = re.compile(r"(?=.*[A-Z].*[A-Z])(?:[A-Za-z]-?){2,4}\d{0,2}|[ivx]+")
 _LONGEST_CLIPPING = 6
 _DIMINUTIVE = re.compile(r"(?:(?<=..(.))\1)?(?<=...)(?:ies|e|ys?|s)$")
 
@@ -39,6 +40,11 @@ def find_abbreviations(corpus: Corpus) -> tuple[Indices, Indices]:
     # What is often in brackets for another reason, such as a player's country, fits now and then by chance.
     rows = np.array([row for short, row in found if balance[short] >= 0], np.int64).reshape(-1, 4)
     return rows[:, :2], rows[:, 2:]
+
+
+def is_acronym(name: str) -> bool:
+    """A few letters that are not read as a word, as in "CML", "PD-L1" and "iv"."""
+    return _ACRONYM.fullmatch(name) is not None
 
 
 def _is_abbreviated(short: str) -> bool:

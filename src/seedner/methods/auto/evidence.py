@@ -26,7 +26,7 @@ from seedner.text.tokens import Indices
 _LEAST_MASS = 0.3
 """A name shapes the space once its mentions' chances of being whole names add up to this."""
 _MOST_MASS = 30
-_SHORT_SHARE, _FULL_NAME_SHARE = 0.6, 0.8
+_SHORT_SHARE, _FULL_NAME_SHARE = 0.7, 0.8
 """How much of a short form's vector, and of an abbreviation's, comes from the names that it stands for."""
 
 
@@ -60,6 +60,8 @@ class Evidence:
     votes: Votes
     definitions: Indices
     """(A, 2) abbreviations and their full names, as names' numbers, once for each time they are defined."""
+    shortened: Indices
+    """(B, 2) the same for single words that stand for a longer name."""
     neighbourhoods: Neighbourhoods
 
 
@@ -94,12 +96,14 @@ def gather_evidence(
     defined = np.column_stack([rows_of(short, mentions), rows_of(full, mentions)])
     definitions = names.of_mention[defined[(defined >= 0).all(1)]]
     proper = pooling @ proper > 0.5
+    shortened = np.zeros((0, 2), np.int64)
     if settings.abbreviations:
         whole = np.flatnonzero(proper[names.of_mention] & (chances > 0.5))
         nouns = mass * (pooling @ boundaries.parts[mentions[:, 1] - 1, 0] > 0.5)
-        vectors = spell_out(vectors, clippings(corpus, names, nouns, proper), _SHORT_SHARE)
-        vectors = spell_out(vectors, shortenings(corpus, names, whole), _SHORT_SHARE)
-    vectors = spell_out(vectors, definitions, _FULL_NAME_SHARE)
+        shortened = np.concatenate(
+            [clippings(corpus, names, nouns, proper), shortenings(corpus, names, whole)]
+        )
+    vectors = spell_out(spell_out(vectors, shortened, _SHORT_SHARE), definitions, _FULL_NAME_SHARE)
     return Evidence(
         description,
         np.append(links, NEVER),
@@ -116,6 +120,7 @@ def gather_evidence(
         np.array([spelling.count(" ") + 1 for spelling in names.spellings]),
         Votes.count(names.of_mention, pattern_numbers(corpus, mentions), chances),
         definitions,
+        shortened,
         find_neighbourhoods(vectors, weights, random_state),
     )
 

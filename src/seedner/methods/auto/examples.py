@@ -7,14 +7,19 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from seedner.learners.coverage import trust
+from seedner.learners.linear import Floats
+from seedner.methods.auto.doubting import doubt_seeds
 from seedner.methods.auto.evidence import Evidence
 from seedner.records import OTHER, Seed
 from seedner.text.legal import without_legal_suffix
 from seedner.text.matching import Matcher, name_key
+from seedner.text.short_forms import is_acronym
 from seedner.text.tokens import Indices
 
 _DOMINANT = 0.8
 """A label is one of proper names, or of common nouns, if this share of its seeds occur as such."""
+_FEW_ACRONYMS = 0.04
 _TITLED = regex.compile(r"\b\p{Lu}\p{Ll}{3}")
 
 
@@ -32,6 +37,10 @@ class Examples:
     """The key and label of each seed that the corpus also uses in another case, as "turkey" for "Turkey"."""
     proper_labels: list[int]
     """The labels whose seeds are proper names."""
+    without_acronyms: Floats
+    """(labels,) from 0 to 1: how far a label's whole list of seeds shows that it has none."""
+    doubted: dict[int, int]
+    """The row of each seed that is unlike the rest of its label, and the label that it looks like."""
 
 
 def find_examples(
@@ -49,8 +58,9 @@ def find_examples(
     if stems:
         found = np.where((found == -1) & proper, _look_up(stems, spellings), found)
     found = found.clip(min=-1)
-    exact = _look_up([(seed.name, 0) for seed in seeds[len(seeds) - answered :]], spellings) == 0
-    exact |= found == len(labels)
+    exact = found == len(labels)
+    if answered:
+        exact |= _look_up([(seed.name, 0) for seed in seeds[-answered:]], spellings) == 0
 
     homonyms: dict[str, int] = {}
     proper_labels = []
@@ -69,7 +79,15 @@ def find_examples(
         found[rows[odd]] = -1
         homonyms |= {key: label for key, is_odd in zip(keys, odd, strict=True) if is_odd}
     typical = (found >= 0) & (found < len(labels)) & ~(exact & np.isin(found, found[~exact]))
-    return Examples(found, typical, exact & ~typical & (found >= 0), homonyms, proper_labels)
+    exact &= ~typical & (found >= 0)
+    doubted = doubt_seeds(evidence, np.where(typical, found, -1), len(labels))
+    typical[list(doubted)] = False
+
+    listed = np.array([numbers[seed.label] for seed in seeds])
+    acronyms = np.bincount(listed, [is_acronym(seed.name) for seed in seeds], len(labels))
+    rarity = 1 - acronyms / np.bincount(listed, minlength=len(labels)).clip(1) / _FEW_ACRONYMS
+    without_acronyms = (trust(listed, len(labels)) * rarity.clip(0))[: len(labels)]
+    return Examples(found, typical, exact, homonyms, proper_labels, without_acronyms, doubted)
 
 
 def _are_proper_names(spellings: Sequence[str]) -> bool:

@@ -8,31 +8,28 @@ from scipy.special import softmax
 
 from seedner.learners.convex_pu import UNLABELLED, solve_pu
 from seedner.learners.coverage import revise, trust
+from seedner.learners.kernel import fit_kernel
 from seedner.learners.linear import Floats, Ridge
 from seedner.methods.auto.evidence import Evidence
 from seedner.methods.auto.examples import Examples
 from seedner.methods.auto.likeness import NEAR, find_likeness, reranked
+from seedner.methods.auto.opinions import form_penalties, pattern_odds
 from seedner.methods.auto.settings import AutoSettings
 from seedner.text.tokens import Indices
 
-SHARPNESS = 8.0
-"""Turns scores into log odds."""
 _FREEDOM = 85
 _SLOPE = 10.0
 """Turns affinity into log odds."""
 _DOUBT = 0.12
 """Within this much of `NEAR`, the convex solver decides."""
-_REFITS = 3
-_CONTRAST = 1.0
-_COMMON = 0.5
-_PATTERNS = 0.75
-_CENTRE = 0.25
-_GENERIC = 3.5
+_FITS = 4
+_PATTERNS, _GAPS = 0.75, 0.5
+"""The weights of the patterns' votes, and of the gaps in a long list."""
 _CAUTION = 0.15
-"""Added to OTHER's score."""
-_DIRECT = 0.5
+"""Added to OTHER's score, as far as no long list shows its true share."""
 _MENTION_SHARE = 0.3
 """How much a mention's own context counts beside all the contexts of its name."""
+_ANCHORS = 300
 
 
 @dataclass(frozen=True)
@@ -43,6 +40,8 @@ class Labelling:
     """(K, labels + 1)"""
     of_mentions: Floats
     """(M, labels + 1)"""
+    contrast: Floats
+    """(K, labels + 1) which label's seeds each name resembles more than the others'."""
     rounds: Indices
     """(K,) the round in which each name joined a pool: 0 for a seed, and -1 if it is in none."""
 
@@ -56,55 +55,72 @@ def label_names(
     one_hot = np.eye(other + 1, dtype=np.float32)
     known = np.where(examples.labels < 0, -1, np.searchsorted(present, examples.labels))
     seeds = np.where(examples.typical, known, -1)
-    answers = np.where(examples.exact, known, -1)
+    fixed = np.where(examples.typical | examples.exact, known, -1)
+    proper = np.isin(present[:-1], examples.proper_labels)
     weights = np.where(known >= 0, np.maximum(evidence.weights, 1), evidence.weights)
     rows = np.flatnonzero(weights)
     ridge = Ridge(evidence.vectors[rows], weights[rows], min(_FREEDOM, len(rows) / 4))
 
-    proper = np.isin(present, examples.proper_labels)
-    likeness = find_likeness(
-        evidence, seeds, proper[:-1], np.flatnonzero(known >= 0), ridge, rows, growth=settings.growth
-    )
-    fixed = np.maximum(seeds, answers)
+    barred = np.flatnonzero(known >= 0)
+    likeness = find_likeness(evidence, seeds, proper, barred, ridge, rows, settings)
     odds = _SLOPE * (likeness.affinity - NEAR)
-    informed = max(trust(seeds, other).max(), min(1, (answers >= 0).sum() / 50)) * settings.coverage
+    informed = float(trust(seeds, other).max()) * settings.coverage
     chances = softmax(np.pad(odds, ((0, 0), (0, 1))), axis=1)
     if informed:
-        chances = revise(odds, evidence.vectors, _exposure(evidence), seeds, answers, rows)
-    labels = np.where(fixed >= 0, fixed, chances.argmax(1))
+        chances = revise(odds, evidence.vectors, _exposure(evidence), seeds, rows)
+    labels = np.where(seeds >= 0, seeds, chances.argmax(1))
     if settings.constraint:
-        labels[rows] = _settle(ridge, chances[rows], labels[rows], (fixed < 0)[rows], likeness.pools[rows])
+        labels[rows] = _settle(ridge, chances[rows], labels[rows], (seeds < 0)[rows], likeness.pools[rows])
 
     share = np.average(labels[rows] == other, weights=weights[rows])
-    generic = _generic(evidence, seeds, other) * settings.patterns
-    generic = generic + _COMMON * ~evidence.proper[:, None] * proper
-    for _ in range(_REFITS + 1):
+    penalties = (
+        form_penalties(evidence, seeds, proper, examples.without_acronyms[present[:-1]]) * settings.forms
+    )
+    for _ in range(_FITS):
         slopes, intercepts = ridge.fit(one_hot[labels[rows]])
         smooth = evidence.vectors @ slopes + intercepts
         smooth[:, other] += _shift(smooth[rows], weights[rows], share)
-        extra = _DIRECT * informed * (chances - smooth) - generic
+        scores = smooth + _GAPS * informed * (chances - smooth) - penalties
         if settings.patterns:
-            extra += _PATTERNS * _pattern_odds(
+            scores += _PATTERNS * pattern_odds(
                 evidence, np.where(fixed[:, None] >= 0, one_hot[fixed], smooth)
             )
-        scores = smooth + extra
-        scores[:, :other] = reranked(scores[:, :other], _CONTRAST * likeness.contrast)
-        extra = scores - smooth
-        scores[:, other] += _shift(scores[rows], weights[rows], share)
-        labels = np.where(fixed >= 0, fixed, scores.argmax(1))
-    extra[:, other] += _CAUTION * (1 - informed)
-    of_names = np.where(known[:, None] >= 0, 0.5 * smooth + 0.7 * one_hot[known], smooth + extra)
+        scores[:, :other] = reranked(scores[:, :other], likeness.contrast)
+        # Answers spread from label to label through the next fit. OTHER's share is not theirs to move yet.
+        best = _corrected(evidence, scores, fixed, examples.exact)[:, :other].argmax(1)
+        cut = scores[:, other] + _shift(scores[rows], weights[rows], share)
+        labels = np.where(fixed >= 0, fixed, np.where(scores[:, :other].max(1) > cut, best, other))
+    scores[:, other] += _CAUTION * (1 - informed)
+    scores = _corrected(evidence, scores, fixed, examples.exact)
+    of_names = np.where(known[:, None] >= 0, 0.5 * smooth + 0.7 * one_hot[known], scores)
 
-    # An abbreviation's own mentions say little: its vector comes from its full name.
+    # A short form's own mentions say little: its vector comes from its full name.
     names = evidence.names.of_mention
-    own = np.where(np.isin(names, evidence.definitions[:, 0]), 0, _MENTION_SHARE)[:, None]
+    own = np.where(
+        np.isin(names, np.append(evidence.definitions[:, 0], evidence.shortened[:, 0])), 0, _MENTION_SHARE
+    )[:, None]
     of_mentions = of_names[names] + own * (
         evidence.mention_vectors @ slopes - (evidence.vectors @ slopes)[names]
     )
     columns = np.eye(label_count + 1, dtype=np.float32)[present]
     absent = columns.sum(0) - 1
     of_names, of_mentions = ((part @ columns + absent).astype(np.float32) for part in (of_names, of_mentions))
-    return Labelling(of_names, of_mentions, likeness.rounds)
+    return Labelling(of_names, of_mentions, likeness.contrast @ columns[:-1], likeness.rounds)
+
+
+def _corrected(evidence: Evidence, scores: Floats, known: Indices, exact: NDArray[np.bool_]) -> Floats:
+    """Where an answer shows the scores to be wrong, the names like it are mended too.
+
+    Some seeds take part, so that one surprising answer does not move a whole label.
+    """
+    if not exact.any():
+        return scores
+    seeds = np.flatnonzero((known >= 0) & ~exact)
+    rows = np.append(np.flatnonzero(exact), seeds[:: len(seeds) // _ANCHORS + 1])
+    errors = np.eye(scores.shape[1], dtype=np.float32)[known[rows]] - scores[rows].clip(0, 1)
+    return scores + fit_kernel(evidence.vectors[rows], errors, sharpness=2, noise=0.3).predict(
+        evidence.vectors
+    )
 
 
 def _exposure(evidence: Evidence) -> Floats:
@@ -142,18 +158,3 @@ def _shift(scores: Floats, weights: Floats, share: float) -> float:
     margins = scores[:, :-1].max(1) - scores[:, -1]
     cut = np.quantile(margins, share, weights=weights, method="inverted_cdf")
     return float(np.append(cut, margins[margins > cut].min(initial=cut + 1)).mean())
-
-
-def _pattern_odds(evidence: Evidence, scores: Floats) -> Floats:
-    chances = softmax(SHARPNESS * scores, axis=1)
-    odds = evidence.votes.odds(chances)
-    weights = np.sqrt(evidence.mass) @ chances
-    usual = np.sqrt(evidence.mass) @ (chances * (odds - odds[:, -1:])) / weights
-    return odds - _CENTRE * usual * (evidence.mass / (evidence.mass + 1))[:, None]
-
-
-def _generic(evidence: Evidence, seeds: Indices, label_count: int) -> Floats:
-    """(K, labels + 1) "the disease" and "this drug" only refer to a name, if seeds take no such word."""
-    usual = np.array([evidence.determined[seeds == label].mean() for label in range(label_count)])
-    excess = (evidence.determined[:, None] - usual - 0.15).clip(0) * ~evidence.proper[:, None]
-    return np.pad(_GENERIC * excess * (1 - usual / 0.4).clip(0), ((0, 0), (0, 1)))

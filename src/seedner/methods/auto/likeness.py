@@ -9,6 +9,7 @@ from seedner.learners.growth import grow_pools
 from seedner.learners.kernel import fit_kernel
 from seedner.learners.linear import Floats, Ridge
 from seedner.methods.auto.evidence import Evidence
+from seedner.methods.auto.settings import AutoSettings
 from seedner.text.tokens import Indices
 
 NEAR = 0.57
@@ -41,8 +42,7 @@ def find_likeness(
     barred: Indices,
     ridge: Ridge,
     rows: Indices,
-    *,
-    growth: bool,
+    settings: AutoSettings,
 ) -> Likeness:
     """`seeds` are (K,) labels or -1, and `proper` marks the (L,) labels of proper names.
 
@@ -52,13 +52,13 @@ def find_likeness(
     gate = _adjective_gate(evidence, seeds, label_count)
     affinity = near.affinity(evidence.vectors, seeds, label_count) * gate
     pools, rounds = seeds.copy(), np.where(seeds >= 0, 0, -1)
-    if growth:
+    if settings.growth:
         eligible = gate * (affinity.max(1, keepdims=True) > NEAR)
         eligible[barred] = 0
         grown, since = grow_pools(ridge, seeds[rows], eligible[rows])
         pools[rows], rounds[rows] = grown, np.where(grown >= 0, since, -1)
         affinity += _GROWN * (near.affinity(evidence.vectors, pools, label_count) * gate - affinity)
-    contrast = _contrast(evidence, seeds, label_count)
+    contrast = _contrast(evidence, seeds, label_count) * settings.contrast
     affinity = reranked(affinity, _CONTRAST * contrast)
     if proper.any():
         # Where the labels take most of the proper names, the rest are likelier to have one too.

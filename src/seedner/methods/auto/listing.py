@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
+from seedner.learners.linear import Floats
 from seedner.methods.auto.evidence import Evidence
 from seedner.methods.auto.labelling import Labelling
 from seedner.model.lexicon import Entry
@@ -15,6 +16,9 @@ from seedner.text.ranges import rows_of
 from seedner.text.tokens import Corpus, Indices
 
 _LEAST_AGREEMENT = 0.5
+_CONTRAST = 2.0
+_ONE_MEANING = 0.9
+"""A surname that several people share is the short form of none."""
 
 
 def list_names(
@@ -33,11 +37,10 @@ def list_names(
     agreement = np.bincount(found, tagged.scores[agrees], len(names)) / np.maximum(times + missed, 1)
     edges = np.bincount(found, fits[rows], len(names)) / np.maximum(times, 1)
 
-    ranked = np.sort(labelling.of_names, axis=1)
-    scores = (
-        expit(3 * (ranked[:, -1] - ranked[:, -2]) + 0.5 * np.log(np.maximum(times, 1)) + 2 * edges - 1.5)
-        * agreement
-    )
+    lead = _lead(labelling.of_names, best)
+    if len(labels) > 1:
+        lead += _CONTRAST * _lead(labelling.contrast[:, :-1], best.clip(max=len(labels) - 1))
+    scores = expit(2 * lead + 0.25 * np.log(np.maximum(times, 1)) + 2 * edges - 1.5) * agreement
     listed = np.flatnonzero((best < len(labels)) & (agreement > _LEAST_AGREEMENT))
     entries: dict[str, Entry] = {}
     for row in listed[np.argsort(-scores[listed], kind="stable")]:
@@ -46,6 +49,12 @@ def list_names(
             name_key(name), Entry(name, labels[best[row]], float(scores[row]), int(times[row]))
         )
     return list(entries.values())
+
+
+def _lead(scores: Floats, columns: Indices) -> Floats:
+    """(K,) how far each row's given column lies above its best other one."""
+    own = np.arange(scores.shape[1]) == columns[:, None]
+    return np.asarray(scores[own] - np.where(own, -np.inf, scores).max(1))
 
 
 def count_mentions(
@@ -72,11 +81,15 @@ def rows_by_name(evidence: Evidence, names: Sequence[str]) -> dict[str, int]:
     return {name: rows[key] for name in names if (key := name_key(name)) in rows}
 
 
-def short_forms(evidence: Evidence, names: Sequence[str]) -> dict[str, str]:
-    """Each abbreviation's commonest definition, and each name that another repeats with a legal form."""
-    spellings = evidence.names.spellings
+def short_forms(evidence: Evidence, labelling: Labelling, names: Sequence[str]) -> dict[str, str]:
+    """Each word that stands for one longer name, each name without its legal form, and each abbreviation."""
+    spellings, labels = evidence.names.spellings, labelling.of_names.argmax(1)
+    pairs, counts = np.unique(evidence.shortened, axis=0, return_counts=True)
+    short, full = pairs.T
+    sure = (counts > _ONE_MEANING * np.bincount(short, counts)[short]) & (labels[short] == labels[full])
+    forms = {spellings[short]: spellings[full] for short, full in pairs[sure]}
+    forms |= {stem: name for name in reversed(names) if (stem := without_legal_suffix(name)) != name}
     pairs, counts = np.unique(evidence.definitions, axis=0, return_counts=True)
-    forms = {stem: name for name in reversed(names) if (stem := without_legal_suffix(name)) != name}
     return forms | {
         spellings[short]: spellings[full] for short, full in pairs[np.argsort(counts, kind="stable")]
     }

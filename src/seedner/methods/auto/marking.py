@@ -7,7 +7,8 @@ from scipy.special import softmax
 from seedner.features.shapes import GLUED, TITLE
 from seedner.methods.auto.evidence import Evidence
 from seedner.methods.auto.examples import Examples
-from seedner.methods.auto.labelling import SHARPNESS, Labelling
+from seedner.methods.auto.labelling import Labelling
+from seedner.methods.auto.opinions import SHARPNESS
 from seedner.model.tagger import Tagging
 from seedner.text.ranges import first_fit
 from seedner.text.tokens import Indices

@@ -24,6 +24,7 @@ from seedner.model.decoding import Senses
 from seedner.model.fast import FastTagger
 from seedner.model.neural import NeuralTagger
 from seedner.model.tagger import Tagging
+from seedner.records import OTHER
 from seedner.text.sampling import sample_sentences
 from seedner.text.tokens import Indices
 
@@ -76,9 +77,13 @@ def learn_from(
     learned = Learned(
         names,
         tagger,
-        short_forms=short_forms(evidence, listed),
+        short_forms=short_forms(evidence, labelling, listed),
         embeddings=(list(rows), evidence.vectors[list(rows.values())].astype(np.float16)),
         rounds={name: int(labelling.rounds[row]) for name, row in rows.items() if labelling.rounds[row] > 0},
+        doubted={
+            evidence.names.spellings[row]: [*task.labels, OTHER][label]
+            for row, label in examples.doubted.items()
+        },
         survey=survey_names(evidence, labelling, examples.labels, tagged),
     )
     if not settings.distilling:

@@ -12,8 +12,10 @@ class AutoSettings:
     collocations: bool = True
     abbreviations: bool = True
     growth: bool = True
+    contrast: bool = True
     constraint: bool = True
     patterns: bool = True
+    forms: bool = True
     coverage: bool = True
     distilling: bool = True
     """Whether to make the fast tagger and the rules."""

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from seedner.features.boundaries import language_of
 from seedner.features.words import load_pieces
 from seedner.learners.linear import Floats, unit_rows
 from seedner.text.language import is_english
@@ -12,13 +13,26 @@ from seedner.text.tokens import Corpus, Indices
 
 _SHORTENED = 0.6
 """A word is a short form if this share of its uses follow a longer name. "Chicago" is not."""
+_COINED = 0.15
 
 
 def shortenings(corpus: Corpus, names: Names, whole: Indices) -> Indices:
     """(A, 2) one word and the proper name that it stands for, for each use in the `whole` mentions."""
     pairs = names.of_mention[whole[find_shortenings(corpus, names.mentions[whole])]]
     after, uses = (np.bincount(rows, minlength=len(names)) for rows in (pairs[:, 0], names.of_mention[whole]))
-    return pairs[(after > _SHORTENED * uses)[pairs[:, 0]]]
+    pairs = pairs[(after > _SHORTENED * uses)[pairs[:, 0]]]
+    # A coined word is that in any document, unless it stands alone far more often than in a longer name.
+    known, rows = load_pieces(language_of(corpus)).knows, np.flatnonzero(uses).tolist()
+    coined = {names.spellings[row]: row for row in rows if names.spellings[row].isalpha()}
+    found = [
+        (coined[word], row)
+        for row in rows
+        if " " in (name := names.spellings[row]) and (word := name.split()[0]) in coined and not known(word)
+        for _ in range(uses[row])
+    ]
+    more = np.array(found, np.int64).reshape(-1, 2)
+    inside = np.bincount(more[:, 0], minlength=len(names))
+    return np.concatenate([pairs, more[(inside > _COINED * uses)[more[:, 0]]]])
 
 
 def clippings(corpus: Corpus, names: Names, counts: Floats, proper: NDArray[np.bool_]) -> Indices:

@@ -1,4 +1,4 @@
-"""What the benchmarks of the two papers share."""
+"""What the benchmarks share: their arguments, their input and their tables."""
 
 import argparse
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from seedner import Document, Seed
+from seedner import Document, Seed, read_documents
 from seedner.methods.task import Task
 from seedner.model.lexicon import Entry, Lookup
 from seedner.progress import silent
@@ -21,6 +21,18 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--states", type=int, default=5, help="how many random states to run")
     parser.add_argument("--figures", type=Path, default=Path("docs/figures"))
     return parser
+
+
+def ner_arguments(description: str | None, sets: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder that holds expansion/, ner/ and sec/")
+    parser.add_argument("--sets", nargs="+", default=sets, help="names of folders under ner/")
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    return parser
+
+
+def read_gold(path: Path) -> list[Document]:
+    return list(read_documents(path, spans=True))
 
 
 def make_task(documents: Sequence[Document], seeds: list[Seed], *, given: bool, random_state: int) -> Task:

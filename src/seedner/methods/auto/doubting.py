@@ -1,0 +1,39 @@
+"""Seeds that are unlike the rest of their label. Each keeps its label, but teaches nothing."""
+
+import numpy as np
+
+from seedner.learners.neighbourhoods import power_mean
+from seedner.methods.auto.evidence import Evidence
+from seedner.text.matching import name_key
+from seedner.text.tokens import Indices
+
+_FEWEST, _MOST = 5, 100
+"""Among fewer seeds there is no majority, and among more a wrong one does no harm."""
+_LEAD = 0.15
+"""How much more a seed must resemble another label's seeds than its own."""
+_STRANGER = 0.06
+"""A seed that is less like its own than this resembles none."""
+_MOST_DOUBTED = 0.25
+
+
+def doubt_seeds(evidence: Evidence, seeds: Indices, label_count: int) -> dict[int, int]:
+    """Of the (K,) labels or -1, each doubted row and the label that it looks like; `label_count` for none."""
+    groups = [np.flatnonzero(seeds == label) for label in range(label_count)]
+    doubted = {}
+    for label, rows in enumerate(groups):
+        if not _FEWEST <= len(rows) <= _MOST:
+            continue
+        keys = np.array([name_key(evidence.names.spellings[row]) for row in rows])
+        vectors, others = evidence.vectors[rows], keys[:, None] != keys
+        likeness = np.zeros((len(rows), label_count))
+        for number in np.flatnonzero(list(map(len, groups))):
+            cosines = vectors @ evidence.vectors[groups[number]].T
+            likeness[:, number] = power_mean(cosines, others if number == label else True)
+        own = likeness[:, label]
+        lead = likeness.max(1) - own
+        for place in np.argsort(own - lead, kind="stable")[: int(_MOST_DOUBTED * len(rows))].tolist():
+            if lead[place] > _LEAD or own[place] < _STRANGER:
+                doubted[int(rows[place])] = (
+                    int(likeness[place].argmax()) if lead[place] > _LEAD else label_count
+                )
+    return doubted
