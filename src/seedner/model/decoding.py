@@ -15,6 +15,8 @@ from seedner.text.tokens import BLANK_LINE, Corpus, Indices
 Floats = NDArray[np.floating]
 
 _LEAST_LINK = -0.5
+_SLOPE, _EXACT_SPAN = 0.47, -0.65
+"""From a tagger's log odds to those of being right, as fitted on six development sets."""
 _JOINERS = frozenset("-–/,:;、，")
 """No name starts or ends with one of these."""
 
@@ -70,7 +72,21 @@ def read_spans(corpus: Corpus, odds: Floats, links: Floats, known: Tagging, bonu
     units = units[totals(corpus.lettered, units) > 0]
     units += corpus.where(_JOINERS.__contains__)[units - [0, 1]] * [1, -1]
     shares = means(chances, units)[:, :-1]
-    return follow_abbreviations(corpus, Tagging(units, shares.argmax(1), shares.max(1)))
+    chances = shares.max(1) * _whole(links, units)
+    return follow_abbreviations(corpus, Tagging(units, shares.argmax(1), _calibrated(chances, _EXACT_SPAN)))
+
+
+def _whole(links: Floats, spans: Indices) -> Floats:
+    """(M,) the chance that each span holds together and is cut off at both ends."""
+    edges = np.append(links, -np.inf)[spans]
+    inner = totals(np.logaddexp(0, -links), spans + np.array([1, 0]))
+    return np.asarray(np.exp(-np.logaddexp(0, edges).sum(1) - inner))
+
+
+def _calibrated(chances: Floats, shift: float) -> Floats:
+    """A tagger learns from its own method's marks, so it is far surer than it is right."""
+    chances = chances.astype(np.float64).clip(1e-3, 1 - 1e-4)
+    return np.asarray(1 / (1 + np.exp(-shift) * (1 / chances - 1) ** _SLOPE))
 
 
 def judge_spans(odds: Floats, known: Tagging, obeyed: NDArray[np.bool_], bonus: float) -> Tagging:
@@ -79,7 +95,7 @@ def judge_spans(odds: Floats, known: Tagging, obeyed: NDArray[np.bool_], bonus: 
     own[np.arange(len(own)), known.labels] += bonus * known.scores
     chances = softmax(own)
     labels = np.where(obeyed, known.labels, chances.argmax(1))
-    return Tagging(known.mentions, labels, np.where(obeyed, 1, chances.max(1)))
+    return Tagging(known.mentions, labels, np.where(obeyed, 1, _calibrated(chances.max(1), 0)))
 
 
 def prefer_longer(both: Tagging) -> Tagging:

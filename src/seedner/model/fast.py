@@ -11,7 +11,7 @@ from seedner.model.decoding import Senses, judge_spans, prefer_longer, read_span
 from seedner.model.tagger import TaggerState, Tagging
 from seedner.text.tokens import Corpus
 
-_LISTED_BONUS = 3.5
+_LISTED_BONUS = 4.2
 """Greater than the accurate tagger's, since the lexicon holds much that only the encoder knew."""
 _OTHER_BIAS = 0.8
 """Training sees more names than a text has, and this takes that back."""

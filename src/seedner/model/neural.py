@@ -10,7 +10,7 @@ from seedner.model.decoding import Senses, judge_spans, prefer_longer, read_span
 from seedner.model.tagger import TaggerState, Tagging
 from seedner.text.tokens import Corpus
 
-_LISTED_BONUS = 1.5
+_LISTED_BONUS = 3.0
 """The log odds that a match in the lexicon adds to its label, times the entry's score."""
 
 

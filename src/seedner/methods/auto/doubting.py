@@ -9,7 +9,7 @@ from seedner.text.tokens import Indices
 
 _FEWEST, _MOST = 5, 100
 """Among fewer seeds there is no majority, and among more a wrong one does no harm."""
-_LEAD = 0.15
+_LEAD = 0.2
 """How much more a seed must resemble another label's seeds than its own."""
 _STRANGER = 0.06
 """A seed that is less like its own than this resembles none."""

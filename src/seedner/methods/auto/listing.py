@@ -34,13 +34,13 @@ def list_names(
     fits = spans.opens * spans.closes
     # Mentions that the tagger left out count against a name as far as they looked whole.
     missed = np.bincount(names.of_mention, fits) - np.bincount(found, fits[rows], len(names))
-    agreement = np.bincount(found, tagged.scores[agrees], len(names)) / np.maximum(times + missed, 1)
+    agreement = times / np.maximum(times + missed, 1)
     edges = np.bincount(found, fits[rows], len(names)) / np.maximum(times, 1)
 
     lead = _lead(labelling.of_names, best)
     if len(labels) > 1:
         lead += _CONTRAST * _lead(labelling.contrast[:, :-1], best.clip(max=len(labels) - 1))
-    scores = expit(2 * lead + 0.25 * np.log(np.maximum(times, 1)) + 2 * edges - 1.5) * agreement
+    scores = expit(1.2 * lead + 0.15 * np.log(np.maximum(times, 1)) + 1.2 * edges - 1.7) * agreement
     listed = np.flatnonzero((best < len(labels)) & (agreement > _LEAST_AGREEMENT))
     entries: dict[str, Entry] = {}
     for row in listed[np.argsort(-scores[listed], kind="stable")]:
