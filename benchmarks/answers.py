@@ -7,11 +7,12 @@ The user is simulated from train.jsonl, and corrects no boundaries.
 
 import csv
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from common import ner_arguments, read_gold, row, save
+from common import encoding_once, f1, learned, ner_arguments, read_gold, row, save
 from matplotlib.figure import Figure
 from running import run_seedner
 
@@ -51,7 +52,7 @@ def curve(model: seedner.Model, user: User, gold: list, *, at_random: bool) -> d
         model = seedner.answer(model, {question.name: user.answer(question.name) for question in questions})
         given += count
         if given <= 20 or given % 50 == 0:
-            scores[given] = 100 * seedner.evaluate(model, gold).all_names.overall.f1
+            scores[given] = f1(model, gold)
     return scores
 
 
@@ -75,16 +76,13 @@ def main() -> None:
     ):
         folder = arguments.data / "ner" / name
         user, gold = User(read_gold(folder / "train.jsonl")), read_gold(folder / f"{arguments.split}.jsonl")
-        # The fast tagger and the rules have no part in the questions or the scores.
-        model = seedner.learn(
-            seedner.read_documents(folder / "corpus.jsonl"),
-            seedner.read_seeds(folder / "seeds/ten.json"),
-            options={"distilling": arguments.time},
-        )
+        model = learned(folder, arguments.models)
         if arguments.time:
             row(name, f"{time_an_update(model, user):.1f} s")
             continue
-        start = {0: 100 * seedner.evaluate(model, gold).all_names.overall.f1}
+        start = {0: f1(model, gold)}
+        # The fast tagger and the rules have no part in the questions or the scores.
+        model = replace(model, settings=replace(model.settings, options={"distilling": False}))
         for label, at_random in (("chosen", False), ("random", True)):
             scores = start | curve(model, user, gold, at_random=at_random)
             row(name, label, *(f"{count}: {score:.1f}" for count, score in scores.items()))
@@ -98,4 +96,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with encoding_once():
+        main()

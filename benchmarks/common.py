@@ -1,18 +1,28 @@
 """What the benchmarks share: their arguments, their input and their tables."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
+from running import Run, run_seedner
 
-from seedner import Document, Seed, read_documents
+from seedner import Document, Model, Seed, evaluate, load, read_documents, running_on
+from seedner.methods.learning import relearn
 from seedner.methods.task import Task
+from seedner.model.cache import read_input, write_input
+from seedner.model.folder import INPUT
 from seedner.model.lexicon import Entry, Lookup
 from seedner.progress import silent
 from seedner.settings import Settings
 from seedner.text.names import given_mentions
 from seedner.text.tokens import tokenise
+
+ENGLISH = ["conll03", "bc5cdr", "ncbi_disease", "bionlp13cg", "reddit_drugs"]
+SETS = [*ENGLISH, "conll02_es", "resume_zh"]
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -23,12 +33,44 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def ner_arguments(description: str | None, sets: Sequence[str]) -> argparse.ArgumentParser:
+def ner_arguments(description: str | None, sets: Sequence[str] = tuple(SETS)) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder that holds expansion/, ner/ and sec/")
     parser.add_argument("--sets", nargs="+", default=sets, help="names of folders under ner/")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--models", type=Path, default=Path("build/models"), help="where models are kept")
     return parser
+
+
+def learned(folder: Path, models: Path) -> Model:
+    """The default's model of a set and its ten seeds, made by the command unless `models` has it already."""
+    if not (models / folder.name).exists():
+        learn_by_command(folder, models / folder.name)
+    return load(models / folder.name)
+
+
+def learn_by_command(folder: Path, out: Path, *options: str) -> Run:
+    inputs = [folder / "corpus.jsonl", "--seeds", folder / "seeds/ten.json"]
+    return run_seedner("learn", *inputs, "--out", out, *options)
+
+
+def again(model: Model, seeds: list[Seed] | None = None, **options: bool) -> Model:
+    """Learn from the same encoding with other seeds or settings, and make only the accurate tagger."""
+    source = read_input(model.cache)
+    cache = {**model.cache, INPUT: write_input(replace(source, seeds=seeds or source.seeds))}
+    settings = replace(model.settings, options={"distilling": False, **options})
+    return relearn(replace(model, cache=cache, settings=settings))
+
+
+def f1(model: Model, gold: list[Document], **options: object) -> float:
+    return 100 * evaluate(model, gold, **options).all_names.overall.f1
+
+
+@contextmanager
+def encoding_once() -> Iterator[None]:
+    """Inside the block, a text that is tagged again is not encoded again."""
+    with TemporaryDirectory() as folder, running_on(scratch=Path(folder, "vectors")):
+        yield
 
 
 def read_gold(path: Path) -> list[Document]:

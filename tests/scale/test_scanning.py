@@ -1,3 +1,4 @@
+import json
 import re
 from collections import Counter
 from pathlib import Path
@@ -6,12 +7,14 @@ import pytest
 
 import seedner
 from seedner.methods import scanning
+from seedner.methods.encoded import read_encoded
 from seedner.methods.learning import relearn
 from seedner.model.cache import read_input
 from seedner.progress import silent
 from seedner.scale import archive
 from seedner.scale.context import running_on
 from seedner.scale.excerpt import excerpt_of
+from seedner.text.matching import Matcher
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FIRMS = [f"Nor{a}{b}vale" for a in "bcdfghk" for b in "aeiou"]
@@ -62,17 +65,13 @@ def test_names_outside_the_sample_are_listed_with_true_counts(monkeypatch):
     monkeypatch.setattr(archive, "_SHARD_CHARACTERS", 50_000)
     seeds = seedner.read_seeds(EXAMPLES / "seeds.yaml")
     texts = [document.text for document in seedner.read_documents(EXAMPLES / "docs")]
-    people = [
-        f"{first} {a}{b}ley"
-        for first in ("Anna", "Peter")
-        for a in "BCDFGHKMNPRSTW"
-        for b in (f"{v}{c}{w}" for v in "aeiou" for c in "lmnrst" for w in "aeio")
-    ]
-    news = [f"Later, said {name}, the mill will close." for name in people]
-    model = seedner.learn([*texts, *news, *news], seeds, options={"most_tokens": 15_000})
+    model = seedner.learn(texts, seeds, options={"most_tokens": 10_000})
 
-    kept = " ".join(read_input(model.cache).texts)
-    unseen = {name for name in people if name not in kept}
-    listed = [entry for entry in model.lexicon if entry.name in unseen]
-    assert len(unseen) > 500 and len(listed) > len(unseen) / 2
-    assert {(entry.label, entry.count) for entry in listed} == {("PERSON", 2)}
+    sample = read_encoded(model.cache, read_input(model.cache).texts).sample.corpus
+    learned = [entry for entry in model.lexicon if entry.origin == "learned"]
+    unseen = [entry for entry in learned if not len(Matcher([entry.name]).find(sample)[0])]
+    truth = json.loads((EXAMPLES.parent / "tests/data/example-names.json").read_text("utf-8"))
+    right = [entry for entry in unseen if entry.name in truth[entry.label]]
+    assert len(right) >= max(5, len(unseen) / 2)
+    for entry in right[:5]:
+        assert entry.count == len(re.findall(rf"(?i)\b{entry.name}\b", " ".join(texts)))

@@ -65,11 +65,10 @@ def test_documents_in_memory_keep_their_order_and_fields(docs, model):
     assert tagged == list(model.tag_documents(records, given_mentions=True)) and tagged[299].spans
 
 
-def pid_of(shared, item):
-    return os.getpid(), id(shared)
-
-
 def test_only_a_large_input_starts_processes_and_each_loads_once():
+    def pid_of(shared, item):
+        return os.getpid(), id(shared)
+
     with running_on(cores=2):
         few, many = (set(workers.run_each(pid_of, [], range(count))) for count in (3, 50))
     assert [pid for pid, _ in few] == [os.getpid()]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -33,6 +34,7 @@ _GROUP_TOKENS = 20_000
 _LONGEST_NAME = 32
 
 Vectors = NDArray[np.float16]
+Float = TypeVar("Float", bound=np.floating)
 
 
 class Encoder:
@@ -83,7 +85,7 @@ class Encoder:
         encodings = self._tokenizer.encode_batch(list(texts), add_special_tokens=False)
         inputs = [tuple(encoding.ids[:_LONGEST_NAME]) for encoding in encodings]
         vectors = np.zeros((len(texts), self.width), np.float32)
-        for done, (number, states) in enumerate(self._run(self._all_layers, inputs), 1):
+        for done, (number, states) in enumerate(self._run(self._all_layers, inputs, torch.float32), 1):
             vectors[number] = states.mean(0)
             if done % 256 == 0 or done == len(texts):
                 progress("Reading the names", done, len(texts))
@@ -113,16 +115,16 @@ class Encoder:
         return self.name, version, self._middle, fastest_precision(self._device)
 
     def _encode_group(self, windows: Windows) -> Vectors:
-        pieces = np.empty((len(windows.pieces), self.width), np.float32)
+        pieces = np.empty((len(windows.pieces), self.width), np.float16)
         inputs = [tuple(windows.pieces[a:b].tolist()) for a, b in pairwise(windows.bounds)]
-        for number, states in self._run(self._lower_layers, inputs):
+        for number, states in self._run(self._lower_layers, inputs, torch.float16):
             pieces[windows.bounds[number] : windows.bounds[number + 1]] = states[1:-1]
         with one_thread():
-            return torch.from_numpy(average_ranges(pieces, windows.of_token)).half().numpy()
+            return average_ranges(pieces, windows.of_token)
 
     def _run(
-        self, network: Network, inputs: list[tuple[int, ...]]
-    ) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        self, network: Network, inputs: list[tuple[int, ...]], kind: torch.dtype
+    ) -> Iterator[tuple[int, NDArray[np.floating]]]:
         """Each input's number and its (length + 2, width) states. Equal inputs are run once."""
         numbers: dict[tuple[int, ...], list[int]] = {}
         for number, pieces in enumerate(inputs):
@@ -131,7 +133,7 @@ class Encoder:
 
         def run(batch: list[tuple[int, ...]]) -> Sequence[torch.Tensor]:
             with torch.inference_mode():
-                return network([(first, *pieces, last) for pieces in batch])
+                return [states.to(kind) for states in network([(first, *pieces, last) for pieces in batch])]
 
         on_cpu = self._device.type == "cpu"
         batches = _batches(sorted(numbers, key=len), _BATCH_PIECES if on_cpu else _GPU_BATCH_PIECES)
@@ -169,7 +171,7 @@ def _batches(inputs: list[tuple[int, ...]], most_pieces: int) -> list[list[tuple
     return batches
 
 
-def average_ranges(rows: NDArray[np.float32], ranges: Indices) -> NDArray[np.float32]:
+def average_ranges(rows: NDArray[Float], ranges: Indices) -> NDArray[Float]:
     """(M, d) the mean of (N, d) rows over each of (M, 2) ranges; zeros for an empty one."""
     sizes = ranges[:, 1] - ranges[:, 0]
     offsets = torch.from_numpy(np.cumsum(sizes) - sizes)

@@ -10,7 +10,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from seedner.learners.threads import one_thread
+from seedner.learners.threads import a_thread_each, one_thread
+from seedner.resources import RESOURCES
 
 Indices = NDArray[np.int64]
 
@@ -19,7 +20,8 @@ _LAYERS = 2
 _RUN = 32
 """Training draws runs of this many neighbouring tokens."""
 _RUNS_PER_STEP = 32
-_PREDICTED_AT_ONCE = 8192
+_PREDICTED_AT_ONCE = 512
+"""Few enough to stay in a core's cache."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class TokenNetwork(nn.Module):
     def forward(self, tokens: Tokens, rows: Indices) -> Tensor:
         """(R, outputs) logits. Rows see each other only where they are neighbours in the text."""
         joined = torch.from_numpy(tokens.joined[rows] & (np.diff(rows, prepend=-2) == 1))[:, None]
-        vectors = (torch.from_numpy(tokens.vectors[rows]).float() - self.centre) / self.spread
+        vectors = self._standardised(tokens, rows)
         state = self.vectors(vectors) + self.extras(torch.from_numpy(tokens.extras[rows]).float())
         state = self._drop(nn.functional.gelu(state))
         for mixer in self.mixers:
@@ -65,24 +67,19 @@ class TokenNetwork(nn.Module):
 
     def predict(self, tokens: Tokens) -> NDArray[np.float32]:
         """(N, outputs) logits."""
-        count = len(tokens.joined)
-        logits = np.zeros((count, self.output.out_features), np.float32)
-        with torch.inference_mode(), one_thread():
-            for start in range(0, count, _PREDICTED_AT_ONCE):
-                low, end = max(0, start - _LAYERS), min(count, start + _PREDICTED_AT_ONCE)
-                rows = np.arange(low, min(count, end + _LAYERS))
-                logits[start:end] = self(tokens, rows)[start - low : end - low].numpy()
-        return logits
+        return _by_blocks(len(tokens.joined), lambda rows: self(tokens, rows))
 
     def cosines(self, tokens: Tokens) -> NDArray[np.float32]:
         """(N,) of each token's standardised vector with the one before it, or 0 where it sees none."""
-        cosines = torch.zeros(len(tokens.joined))
-        with one_thread():
-            for start in range(1, len(cosines), 512):
-                block = torch.from_numpy(tokens.vectors[start - 1 : start + 512])
-                rows = nn.functional.normalize((block - self.centre).div_(self.spread))
-                cosines[start : start + 512] = (rows[1:] * rows[:-1]).sum(1)
-        return np.asarray(cosines.numpy() * tokens.joined)
+
+        def of_rows(rows: Indices) -> Tensor:
+            units = nn.functional.normalize(self._standardised(tokens, rows))
+            return (units * units.roll(1, 0)).sum(1)
+
+        return np.asarray(_by_blocks(len(tokens.joined), of_rows) * tokens.joined)
+
+    def _standardised(self, tokens: Tokens, rows: Indices) -> Tensor:
+        return torch.from_numpy(tokens.vectors[rows]).float().sub_(self.centre).div_(self.spread)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         return {name: weights.numpy() for name, weights in self.state_dict().items()}
@@ -93,6 +90,18 @@ class TokenNetwork(nn.Module):
             network = cls(len(arrays["centre"]), arrays["extras.weight"].shape[1], len(arrays["output.bias"]))
         network.load_state_dict({name: torch.tensor(weights) for name, weights in arrays.items()})
         return network.eval()
+
+
+def _by_blocks(count: int, work: Callable[[Indices], Tensor]) -> NDArray[np.float32]:
+    """The results for all tokens. Each block has its neighbours beside it, and a thread of its own."""
+
+    def run(start: int) -> NDArray[np.float32]:
+        low, end = max(0, start - _LAYERS), min(count, start + _PREDICTED_AT_ONCE)
+        with torch.inference_mode():
+            return work(np.arange(low, min(count, end + _LAYERS)))[start - low : end - low].numpy()
+
+    with a_thread_each(RESOURCES.get().cores) as each:
+        return np.concatenate(list(each(run, range(0, max(count, 1), _PREDICTED_AT_ONCE))))
 
 
 def train_network(

@@ -1,6 +1,5 @@
 """The workers of a Dask cluster that is already running."""
 
-import pickle
 import secrets
 import threading
 import warnings
@@ -11,8 +10,6 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import count
 from typing import Any
-
-import cloudpickle
 
 from seedner.errors import MissingExtraError, SeednerError
 from seedner.formats.source import Note
@@ -42,11 +39,11 @@ class Cluster:
 
         def submit(item: Item) -> Any:
             # With one name for all, the scheduler shares them out evenly, wherever `packed` happens to lie.
-            return self._submit((run, next(numbers)), _work, run, packed, work, cloudpickle.dumps(item))
+            return self._submit((run, next(numbers)), _work, run, packed, work, _Sealed(item))
 
         try:
             # A task's result, unlike scattered data, outlives the loss of every worker that holds it.
-            packed = self._submit(f"shared-{run}", tuple, (version("seedner"), cloudpickle.dumps(shared)))
+            packed = self._submit(f"shared-{run}", _unseal, _Sealed((version("seedner"), shared)))
             yield from in_order(submit, items, lambda: max(1, len(self.client.nthreads())))
         except SeednerError:
             raise
@@ -87,12 +84,23 @@ def connected(address: str, note: Note) -> Iterator[Cluster]:
         client.close()
 
 
-def _work(run: str, packed: tuple[str, bytes], work: Callable[[Any, Any], Result], item: bytes) -> Result:
+class _Sealed:
+    """Dask looks for tasks inside tuples, lists and dataclasses, and leaves any other object alone."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def _unseal(sealed: _Sealed) -> Any:
+    return sealed.value
+
+
+def _work(run: str, packed: tuple[str, Any], work: Callable[[Any, Any], Result], item: _Sealed) -> Result:
     """A tagger is not made to be shared between threads."""
     with _one_at_a_time:
         if run not in _held:
             if packed[0] != version("seedner"):
                 raise SeednerError(f"a worker has seedner {version('seedner')}; install {packed[0]} on all")
             _held.clear()
-            _held[run] = pickle.loads(packed[1])
-        return work(_held[run], pickle.loads(item))
+            _held[run] = packed[1]
+        return work(_held[run], item.value)

@@ -1,11 +1,10 @@
 """A corpus cut into shards: small files are grouped, and large ones are split between documents."""
 
 import hashlib
-import pickle
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from seedner.formats.source import Reading, suffix_of
 from seedner.records import Document
@@ -13,6 +12,7 @@ from seedner.scale.files import File
 from seedner.settings import InputFormat
 
 Item = TypeVar("Item")
+_Fields = tuple[Any, ...]
 
 _ONE_DOCUMENT = ("pdf", "docx", "html", "htm", "xhtml", "md", "markdown")
 """Formats that cannot be split and are slow to read, so that a worker reads them whatever their size."""
@@ -24,8 +24,8 @@ _OVERHEAD = 50
 class Shard:
     """Some consecutive documents."""
 
-    parts: tuple[File | bytes, ...]
-    """Files for the worker to read, and documents that were read already, packed for the journey."""
+    parts: tuple[File | list[_Fields], ...]
+    """Files for the worker to read, and documents that were read already."""
     size: int
     """Roughly, in bytes."""
 
@@ -34,11 +34,11 @@ class Shard:
             if isinstance(part, File):
                 yield from part.read(reading, format)
             else:
-                yield from (Document(*fields) for fields in pickle.loads(part))
+                yield from (Document(*fields) for fields in part)
 
     def digest(self) -> bytes:
         """Changes when the documents may have."""
-        parts = (repr((p.name, p.version)).encode() if isinstance(p, File) else p for p in self.parts)
+        parts = (repr((p.name, p.version) if isinstance(p, File) else p).encode() for p in self.parts)
         return b"".join(hashlib.sha256(part).digest() for part in parts)
 
 
@@ -47,7 +47,7 @@ def shard_files(
 ) -> Iterator[Shard]:
     """Shards of about `size` bytes. They depend on nothing else, so that every run cuts the same ones."""
 
-    def parts() -> Iterator[tuple[File | bytes, int]]:
+    def parts() -> Iterator[tuple[File | list[_Fields], int]]:
         for file in files:
             kind = format or suffix_of(Path(file.name)).lstrip(".")
             if file.size is not None and (file.size <= size or kind in _ONE_DOCUMENT):
@@ -59,9 +59,9 @@ def shard_files(
 
 
 def shard_documents(documents: Iterable[Document], size: int) -> Iterator[Shard]:
-    """Tuples are pickled several times faster than dataclasses. No such pickle is ever written to a file."""
+    """Tuples reach another process several times faster than dataclasses do."""
     sized = (((d.text, d.id, d.spans, dict(d.fields)), len(d.text) + _OVERHEAD) for d in documents)
-    return (Shard((pickle.dumps(group),), total) for group, total in grouped(sized, size))
+    return (Shard((group,), total) for group, total in grouped(sized, size))
 
 
 def grouped(sized: Iterable[tuple[Item, int]], most: int) -> Iterator[tuple[list[Item], int]]:

@@ -1,7 +1,6 @@
 """Running one function over many items, in order: in this process, on every core, or on a cluster."""
 
 import os
-import pickle
 import signal
 import threading
 import time
@@ -76,10 +75,9 @@ def _run_in_processes(
     work: Callable[[Any, Item], Result], shared: Any, items: Iterable[Item], processes: int
 ) -> Iterator[Result]:
     """loky, unlike multiprocessing, neither forks a process that has threads nor reruns the user's script."""
-    import cloudpickle
     import loky
 
-    start = (cloudpickle.dumps(shared), os.getpid())
+    start = (shared, os.getpid())
     pool = loky.ProcessPoolExecutor(processes, initializer=_start, initargs=start, env=_ONE_THREAD)
     finished = False
     try:
@@ -93,11 +91,11 @@ def _run_in_processes(
         pool.shutdown(kill_workers=not finished)
 
 
-def _start(packed: bytes, parent: int) -> None:
+def _start(shared: Any, parent: int) -> None:
     global _shared
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears it too, and ends its workers.
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    _shared = pickle.loads(packed)
+    _shared = shared
 
 
 def _end_with(parent: int) -> None:

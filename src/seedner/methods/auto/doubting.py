@@ -25,12 +25,14 @@ def doubt_seeds(evidence: Evidence, seeds: Indices, label_count: int) -> dict[in
             continue
         keys = np.array([name_key(evidence.names.spellings[row]) for row in rows])
         vectors, others = evidence.vectors[rows], keys[:, None] != keys
-        likeness = np.zeros((len(rows), label_count))
+        likeness, nearest = np.zeros((2, len(rows), label_count))
         for number in np.flatnonzero(list(map(len, groups))):
             cosines = vectors @ evidence.vectors[groups[number]].T
-            likeness[:, number] = power_mean(cosines, others if number == label else True)
+            counted = others if number == label else np.ones(cosines.shape, bool)
+            likeness[:, number], nearest[:, number] = power_mean(cosines, counted), (cosines * counted).max(1)
         own = likeness[:, label]
-        lead = likeness.max(1) - own
+        # Two odd seeds that are like each other are a second kind of name, and no slip.
+        lead = np.minimum(likeness.max(1) - own, nearest.max(1) - nearest[:, label])
         for place in np.argsort(own - lead, kind="stable")[: int(_MOST_DOUBTED * len(rows))].tolist():
             if lead[place] > _LEAD or own[place] < _STRANGER:
                 doubted[int(rows[place])] = (
