@@ -2,7 +2,7 @@
 
     python benchmarks/accuracy.py DATA [--sets conll03 bc5cdr] [--split dev] [--peers]
 
-Each model is learned by the command, from the raw corpus and ten seeds a label. The other benchmarks reuse it.
+Each model is learned by the command, from the raw corpus and ten seeds a label. Other benchmarks reuse it.
 """
 
 import shutil

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from tempfile import TemporaryFile
@@ -18,11 +19,11 @@ class Run:
     """The most resident memory that the process and its children held together."""
 
 
-def run_seedner(*arguments: object) -> Run:
-    """The command as a whole process, start-up included."""
+def run_seedner(*arguments: object, before: Sequence[str] = ()) -> Run:
+    """The command as a whole process, start-up included. `before` is a command that runs it."""
     with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
         start, peak = time.perf_counter(), 0
-        command = [sys.executable, "-m", "seedner", *map(str, arguments)]
+        command = [*before, sys.executable, "-m", "seedner", *map(str, arguments)]
         process = subprocess.Popen(command, stdout=output, stderr=errors)
         parent = psutil.Process(process.pid)
         while process.poll() is None:

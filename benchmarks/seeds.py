@@ -14,7 +14,7 @@ from seedner import Seed
 
 
 def with_mistakes(folder: Path, seeds: list[Seed], model: seedner.Model) -> tuple[list[Seed], list[str]]:
-    """One seed of each label gives way to a frequent name of another label, or of none if there is no other."""
+    """One seed of each label gives way to a frequent name of another label, or else to a plain word."""
     generator, train = Random(0), read_gold(folder / "train.jsonl")
     names = Counter((span.text, span.label) for document in train for span in document.spans)
     taken = {seed.name.lower() for seed in seeds}

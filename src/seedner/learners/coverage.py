@@ -30,7 +30,9 @@ def trust(listed: Indices, label_count: int) -> Floats:
     return ((sizes - _FEW) / (_MANY - _FEW)).clip(0, 1).astype(np.float32)
 
 
-def revise(prior: Floats, vectors: Floats, exposure: Floats, listed: Indices, used: Indices) -> Floats:
+def revise(
+    prior: Floats, vectors: Floats, exposure: Floats, listed: Indices, trusts: Floats, used: Indices
+) -> Floats:
     """(N, K + 1) each name's chances, given that it is not listed. The last column is OTHER.
 
     Args:
@@ -38,10 +40,11 @@ def revise(prior: Floats, vectors: Floats, exposure: Floats, listed: Indices, us
         vectors: (N, d) unit vectors.
         exposure: (N, e) what makes a name more likely to be listed, apart from its label.
         listed: (N,) the label under which each name is listed, or -1.
+        trusts: (K,) from 0 to 1: how far the gaps in each label's list count.
         used: the rows to fit on.
     """
     label_count = prior.shape[1]
-    trusted = torch.from_numpy(trust(listed, label_count))
+    trusted = torch.from_numpy(trusts)
     features = np.column_stack([_SPREAD * vectors, np.ones(len(prior))])
     exposure = np.column_stack([exposure - exposure[used].mean(0), np.ones(len(prior))])
     everything = [torch.tensor(part, dtype=torch.float32) for part in (prior, features, exposure)]

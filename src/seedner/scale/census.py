@@ -118,6 +118,8 @@ def _count(archive: Archive, entries: Sequence[Entry]) -> list[Entry]:
     counted = []
     for entry, key in zip(entries, keys, strict=True):
         same = (text for text, _ in spellings[key].most_common() if name_key(text) == name_key(entry.name))
+        if entry.origin == "learned":  # "Ensure" may be a name where "ensure" is far commoner.
+            same = (text for text in same if text.islower() == entry.name.islower())
         counted.append(replace(entry, name=next(same, entry.name), count=spellings[key].total()))
     return counted
 

@@ -19,6 +19,8 @@ from seedner.text.tokens import Indices
 
 _DOMINANT = 0.8
 """A label is one of proper names, or of common nouns, if this share of its seeds occur as such."""
+_MOST_TRUST = (0, 32, 100, 300), (0, 0.85, 0.87, 1)
+"""By the number of seeds that occur. Trusted in full, a few dozen would be fitted as the whole label."""
 _FEW_ACRONYMS = 0.04
 _TITLED = regex.compile(r"\b\p{Lu}\p{Ll}{3}")
 
@@ -37,6 +39,8 @@ class Examples:
     """The key and label of each seed that the corpus also uses in another case, as "turkey" for "Turkey"."""
     proper_labels: list[int]
     """The labels whose seeds are proper names."""
+    trusted: Floats
+    """(labels,) from 0 to 1: how far the gaps in a label's list count."""
     without_acronyms: Floats
     """(labels,) from 0 to 1: how far a label's whole list of seeds shows that it has none."""
     doubted: dict[int, int]
@@ -86,8 +90,12 @@ def find_examples(
     listed = np.array([numbers[seed.label] for seed in seeds])
     acronyms = np.bincount(listed, [is_acronym(seed.name) for seed in seeds], len(labels))
     rarity = 1 - acronyms / np.bincount(listed, minlength=len(labels)).clip(1) / _FEW_ACRONYMS
-    without_acronyms = (trust(listed, len(labels)) * rarity.clip(0))[: len(labels)]
-    return Examples(found, typical, exact, homonyms, proper_labels, without_acronyms, doubted)
+    trusted = trust(listed, len(labels))[: len(labels)]
+    without_acronyms = trusted * rarity.clip(0)[: len(labels)]
+    # However long a list is, its gaps show little if few of its names occur.
+    occurring = np.bincount(found[typical], minlength=len(labels))
+    trusted = np.minimum(trusted, np.interp(occurring, *_MOST_TRUST)).astype(np.float32)
+    return Examples(found, typical, exact, homonyms, proper_labels, trusted, without_acronyms, doubted)
 
 
 def _are_proper_names(spellings: Sequence[str]) -> bool:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from seedner.learners.convex_pu import UNLABELLED, solve_pu
-from seedner.learners.coverage import revise, trust
+from seedner.learners.coverage import revise
 from seedner.learners.kernel import fit_kernel
 from seedner.learners.linear import Floats, Ridge
 from seedner.methods.auto.evidence import Evidence
@@ -23,10 +23,10 @@ _SLOPE = 10.0
 _DOUBT = 0.12
 """Within this much of `NEAR`, the convex solver decides."""
 _FITS = 4
-_PATTERNS, _GAPS = 0.75, 0.5
+_PATTERNS, _GAPS = 0.75, 0.3
 """The weights of the patterns' votes, and of the gaps in a long list."""
 _CAUTION = 0.15
-"""Added to OTHER's score, as far as no long list shows its true share."""
+"""Taken from a label's score, as far as no long list shows its true share."""
 _MENTION_SHARE = 0.3
 """How much a mention's own context counts beside all the contexts of its name."""
 _ANCHORS = 300
@@ -64,10 +64,11 @@ def label_names(
     barred = np.flatnonzero(known >= 0)
     likeness = find_likeness(evidence, seeds, proper, barred, ridge, rows, settings)
     odds = _SLOPE * (likeness.affinity - NEAR)
-    informed = float(trust(seeds, other).max()) * settings.coverage
+    trusted = examples.trusted[present[:-1]] * settings.coverage
+    informed = float(trusted.max())
     chances = softmax(np.pad(odds, ((0, 0), (0, 1))), axis=1)
     if informed:
-        chances = revise(odds, evidence.vectors, _exposure(evidence), seeds, rows)
+        chances = revise(odds, evidence.vectors, _exposure(evidence), seeds, trusted, rows)
     labels = np.where(seeds >= 0, seeds, chances.argmax(1))
     if settings.constraint:
         labels[rows] = _settle(ridge, chances[rows], labels[rows], (seeds < 0)[rows], likeness.pools[rows])
@@ -85,12 +86,12 @@ def label_names(
             scores += _PATTERNS * pattern_odds(
                 evidence, np.where(fixed[:, None] >= 0, one_hot[fixed], smooth)
             )
-        scores[:, :other] = reranked(scores[:, :other], likeness.contrast)
+        scores[:, :other] = reranked(scores[:, :other], likeness.contrast * (1 - informed))
         # Answers spread from label to label through the next fit. OTHER's share is not theirs to move yet.
         best = _corrected(evidence, scores, fixed, examples.exact)[:, :other].argmax(1)
         cut = scores[:, other] + _shift(scores[rows], weights[rows], share)
         labels = np.where(fixed >= 0, fixed, np.where(scores[:, :other].max(1) > cut, best, other))
-    scores[:, other] += _CAUTION * (1 - informed)
+    scores[:, :other] -= _CAUTION * (1 - trusted)
     scores = _corrected(evidence, scores, fixed, examples.exact)
     of_names = np.where(known[:, None] >= 0, 0.5 * smooth + 0.7 * one_hot[known], scores)
 

@@ -1,0 +1,73 @@
+"""The default method's learners, on planted clusters and against independent references."""
+
+import numpy as np
+import pytest
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import Ridge as Reference
+
+from seedner.learners.coverage import revise
+from seedner.learners.growth import grow_pools
+from seedner.learners.kernel import fit_kernel
+from seedner.learners.linear import Ridge, unit_rows
+from seedner.learners.neighbourhoods import find_neighbourhoods
+from seedner.learners.votes import Votes
+
+KINDS = np.repeat(np.arange(4), 150)
+ONES = np.ones(len(KINDS), np.float32)
+
+
+@pytest.fixture(params=range(3))
+def vectors(request):
+    generator = np.random.default_rng(request.param)
+    rows = generator.normal(size=(4, 40))[KINDS] + 0.7 * generator.normal(size=(len(KINDS), 40))
+    return unit_rows((rows - rows.mean(0)).astype(np.float32))
+
+
+def seeds_of(*counts):
+    seeds = np.full(len(KINDS), -1)
+    for kind, count in enumerate(counts):
+        seeds[np.flatnonzero(kind == KINDS)[:count]] = kind
+    return seeds
+
+
+def test_kernel_regression_is_scikit_learns(vectors):
+    targets = np.eye(4, dtype=np.float32)[KINDS[::20]]
+    reference = KernelRidge(alpha=0.3, kernel="rbf", gamma=1).fit(vectors[::20], targets)
+    ours = fit_kernel(vectors[::20], targets, sharpness=2, noise=0.3)
+    assert ours.predict(vectors) == pytest.approx(reference.predict(vectors), abs=1e-4)
+
+
+def test_ridge_is_scikit_learns(vectors):
+    weights, targets = np.linspace(0.5, 3, len(KINDS), dtype=np.float32), np.eye(4, dtype=np.float32)[KINDS]
+    ridge = Ridge(vectors, weights, freedom=10)
+    slopes, intercepts = ridge.fit(targets)
+    reference = Reference(ridge.penalty * weights.sum()).fit(vectors, targets, weights)
+    assert vectors @ slopes + intercepts == pytest.approx(reference.predict(vectors), abs=1e-3)
+
+
+def test_affinity_parts_the_seeds_kinds_from_the_rest(vectors):
+    affinity = find_neighbourhoods(vectors, ONES, 0).affinity(vectors, seeds_of(5, 5), 2)
+    for kind in range(2):
+        assert affinity[kind == KINDS, kind].min() > 0.7 > 0.4 > affinity[kind != KINDS, kind].max()
+
+
+def test_pools_grow_within_their_kinds_and_stop(vectors):
+    seeds, eligible = seeds_of(5, 5), np.repeat((KINDS < 2)[:, None], 2, 1).astype(np.float32)
+    pools, rounds = grow_pools(Ridge(vectors, ONES, 10), seeds, eligible)
+    assert (pools == KINDS)[pools >= 0].all() and 100 < (pools >= 0).sum() < 200
+    assert ((rounds == 0) == (seeds >= 0))[pools >= 0].all()
+
+
+def test_a_cluster_that_a_long_list_never_touches_is_other(vectors):
+    prior = np.where(KINDS < 2, 1.0, -3.0)[:, None].astype(np.float32)
+    chances = revise(
+        prior, vectors, np.zeros((len(KINDS), 1)), seeds_of(110), ONES[:1], np.arange(len(KINDS))
+    )
+    assert np.median(chances[110:150, 0]) > 0.6 and chances[KINDS == 1, 0].max() < 0.4
+
+
+def test_a_name_is_judged_by_the_others_in_its_patterns():
+    names, patterns = np.arange(9), np.array([0, 0, 0, 0, 1, 1, 1, 1, 2])[:, None]
+    odds = Votes.count(names, patterns, np.ones(9)).odds(np.eye(2)[[0, 0, 0, 1, 1, 1, 1, 1, 0]])
+    assert odds[3, 0] > 0 > odds[3, 1] and odds[4, 1] > 0
+    assert odds[8] == pytest.approx([0, 0], abs=1e-6)

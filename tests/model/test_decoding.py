@@ -1,0 +1,36 @@
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from seedner.model.decoding import read_spans
+from seedner.model.tagger import Tagging
+from seedner.text.tokens import tokenise
+
+
+def read(text, inside, links):
+    odds = np.column_stack([inside, np.zeros(len(inside))]).astype(float)
+    corpus = tokenise([text])
+    found = read_spans(corpus, odds, np.array(links, float), Tagging.empty(), 0)
+    return corpus.spell(found.mentions), found.scores
+
+
+def test_links_part_neighbours_and_a_hyphen_ends_no_name():
+    assert read("Ann Lee Bo -Kim", [5, 5, 5, 5, 5], [-5, 5, -5, -5, 5])[0] == ["Ann Lee", "Bo", "Kim"]
+
+
+def test_doubt_about_an_edge_lowers_the_score():
+    sure, unsure = (read("Ann Lee left", [5, 5, -5], [-5, link, -5])[1][0] for link in (5, 0.5))
+    assert unsure < sure < 1
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["a", "Bo", "-", ",", "7", "\n\nc"]), *[st.floats(-30, 30)] * 2), min_size=1
+    )
+)
+def test_any_odds_give_whole_spans_with_scores(tokens):
+    words, inside, links = zip(*tokens, strict=True)
+    texts, scores = read(" ".join(words), inside, links)
+    assert all(any(map(str.isalnum, text)) and "\n\n" not in text for text in texts)
+    assert ((scores > 0) & (scores < 1)).all()
