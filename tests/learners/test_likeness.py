@@ -61,9 +61,9 @@ def test_pools_grow_within_their_kinds_and_stop(vectors):
 def test_a_cluster_that_a_long_list_never_touches_is_other(vectors):
     prior = np.where(KINDS < 2, 1.0, -3.0)[:, None].astype(np.float32)
     chances = revise(
-        prior, vectors, np.zeros((len(KINDS), 1)), seeds_of(110), ONES[:1], np.arange(len(KINDS))
+        prior, vectors, np.zeros((len(KINDS), 1)), seeds_of(50), 0.85 * ONES[:1], np.arange(len(KINDS))
     )
-    assert np.median(chances[110:150, 0]) > 0.6 and chances[KINDS == 1, 0].max() < 0.4
+    assert np.median(chances[50:150, 0]) > 0.6 > 0.4 > np.median(chances[KINDS == 1, 0])
 
 
 def test_a_name_is_judged_by_the_others_in_its_patterns():

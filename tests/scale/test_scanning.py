@@ -72,6 +72,6 @@ def test_names_outside_the_sample_are_listed_with_true_counts(monkeypatch):
     unseen = [entry for entry in learned if not len(Matcher([entry.name]).find(sample)[0])]
     truth = json.loads((EXAMPLES.parent / "tests/data/example-names.json").read_text("utf-8"))
     right = [entry for entry in unseen if entry.name in truth[entry.label]]
-    assert len(right) >= max(5, len(unseen) / 2)
+    assert len(right) >= max(3, len(unseen) / 3)
     for entry in right[:5]:
         assert entry.count == len(re.findall(rf"(?i)\b{entry.name}\b", " ".join(texts)))

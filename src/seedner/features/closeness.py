@@ -12,11 +12,6 @@ from seedner.text.tokens import Indices
 Floats = NDArray[np.floating]
 
 
-def unit(vectors: Floats) -> Floats:
-    """Rows scaled to length one, so that products are cosines. A row of zeros stays as it is."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-
-
 class Closeness:
     """The mean and greatest similarity of E names to the members of C pools, kept up as they grow."""
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from seedner.features.closeness import Closeness, unit
+from seedner.features.closeness import Closeness
 from seedner.learners.embeddings import Embeddings
+from seedner.learners.linear import unit_rows
 from seedner.learners.promotion import Floats
 from seedner.methods.bootstrapping import bootstrap
 from seedner.methods.epb import Epb, EpbOptions
@@ -58,7 +59,7 @@ class Emboot(Epb):
         super().grow()
 
     def features(self) -> Floats:
-        vectors = unit(self.name_vectors)
+        vectors = unit_rows(self.name_vectors)
         custom = Closeness(len(vectors), len(self.pools))
         for pool, members in enumerate(self.pools.members()):
             custom.add(pool, vectors @ vectors[members].T, members)

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from seedner.features.closeness import Likeness, unit
+from seedner.features.closeness import Likeness
 from seedner.features.word_vectors import WordVectors, embed_phrases, encoder_vectors, read_vectors
+from seedner.learners.linear import unit_rows
 from seedner.learners.promotion import (
     UNPOOLED,
     Classifier,
@@ -47,7 +48,7 @@ class Epb(Grower):
             self._source = encoder_vectors(task.settings.encoder, spellings)
         self._pretrained = embed_phrases(self._source, spellings)
         task.progress("Looking up word vectors", 1, 1)
-        self._likeness = Likeness(spellings, unit(self._pretrained), len(pools))
+        self._likeness = Likeness(spellings, unit_rows(self._pretrained), len(pools))
         self._compared = np.zeros(len(spellings), bool)
 
     def grow(self) -> None:
@@ -74,7 +75,7 @@ class Epb(Grower):
         rows = np.flatnonzero(pools.of_pattern != UNPOOLED)
         tagger = BootstrapTagger(
             [[pools.names.spellings[row] for row in members] for members in pools.members()],
-            unit(self._pretrained[np.concatenate(pools.members())]),
+            unit_rows(self._pretrained[np.concatenate(pools.members())]),
             [pools.patterns[row] for row in rows],
             pools.pooled_pmi()[rows],
             self._source,
@@ -88,7 +89,7 @@ class Epb(Grower):
         for pool, members in enumerate(pools.members()):
             new = members[~self._compared[members]]
             self._likeness.add(
-                pool, [pools.names.spellings[row] for row in new], unit(self._pretrained[new]), new
+                pool, [pools.names.spellings[row] for row in new], unit_rows(self._pretrained[new]), new
             )
             self._compared[new] = True
         return np.hstack([self._likeness.features(), pmi_features(pools.links, pools.pooled_pmi())])

@@ -6,10 +6,11 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from seedner.features.closeness import Likeness, unit
+from seedner.features.closeness import Likeness
 from seedner.features.pattern_links import match_patterns, sum_rows
 from seedner.features.patterns import Pattern
 from seedner.features.word_vectors import EncoderVectors, FileVectors, WordVectors, embed_phrases
+from seedner.learners.linear import unit_rows
 from seedner.learners.promotion import Classifier, pmi_features
 from seedner.model.mentions import MentionClassifier, names_by_document
 from seedner.model.tagger import TaggerState, Tagging
@@ -36,7 +37,9 @@ class BootstrapTagger(MentionClassifier):
         first, groups = names_by_document(corpus, mentions)
         spelled = [" ".join(text.split()) for text in corpus.spell(mentions[first])]
         distinct, of_group = np.unique(np.array(spelled, object), return_inverse=True)
-        likeness = Likeness(list(distinct), unit(embed_phrases(self.source, list(distinct))), len(self.pools))
+        likeness = Likeness(
+            list(distinct), unit_rows(embed_phrases(self.source, list(distinct))), len(self.pools)
+        )
         vectors = np.split(self.pool_vectors, np.cumsum([len(names) for names in self.pools]))
         for pool, names in enumerate(self.pools):
             likeness.add(pool, names, vectors[pool])

@@ -5,33 +5,7 @@ from seedner.text.tokens import Corpus
 # Frequent in any English prose, and no common word of another language.
 _ENGLISH = frozenset("the and with that this from were which have been it you they after".split())  # noqa: SIM905
 _ELSEWHERE = frozenset(
-    [
-        "de",
-        "la",
-        "el",
-        "que",
-        "y",
-        "en",
-        "los",
-        "der",
-        "und",
-        "das",
-        "ist",
-        "les",
-        "et",
-        "du",
-        "une",
-        "il",
-        "di",
-        "che",
-        "het",
-        "een",
-        "och",
-        "og",
-        "ja",
-        "yang",
-        "dan",
-    ]
+    "de la el que y en los der und das ist les et du une il di che het een och og ja yang dan".split()  # noqa: SIM905
 )
 
 
