@@ -1,4 +1,4 @@
-"""Runs the examples of the pages on formats, integrations and reference, and checks the output they show."""
+"""Runs the examples of the manual, and checks the output they show."""
 
 import os
 import re
@@ -12,13 +12,13 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["formats.md", "integrations.md", "reference.md"])
+@pytest.mark.parametrize("page", ["formats.md", "integrations.md", "reference.md", "tutorial.md"])
 def test_examples(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     blocks = re.findall(r"(?ms)^```(\w*)\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"))
-    assert "text" in [kind for kind, _ in blocks]
+    assert "sh" in [kind for kind, _ in blocks]
     names, output = {}, ""
     for kind, block in blocks:
         if kind == "sh":
