@@ -42,7 +42,7 @@ class Pattern(NamedTuple):
         """Undo `str`. What is malformed, or can match nothing, is refused."""
         if text.count(SLOT) > 1:
             raise InputError(f"the pattern {text.strip()!r} may hold {SLOT} only once")
-        sides: list[tuple[str, ...]] = []
+        sides: list[str] = []
         traits = []
         for part in _AND.split(" ".join(text.split()))[:: _AND.groups + 1]:
             test = part.removeprefix(f"{SLOT} ")

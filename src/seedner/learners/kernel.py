@@ -41,4 +41,4 @@ def fit_kernel(
 
 
 def _kernel(rows: Floats, columns: Floats, sharpness: float, level: float) -> Floats:
-    return np.exp(sharpness * (rows @ columns.T - 1)) + level
+    return np.asarray(np.exp(sharpness * (rows @ columns.T - 1)) + level, np.float32)

@@ -70,7 +70,7 @@ def read_spans(corpus: Corpus, odds: Floats, links: Floats, known: Tagging, bonu
     units = runs(inside & np.roll(inside, 1) & (links > _LEAST_LINK) & (corpus.gaps != BLANK_LINE))
     units = units[inside[units[:, 0]]]
     units = units[totals(corpus.lettered, units) > 0]
-    units += corpus.where(_JOINERS.__contains__)[units - [0, 1]] * [1, -1]
+    units += corpus.where(_JOINERS.__contains__)[units - np.array([0, 1])] * [1, -1]
     shares = means(chances, units)[:, :-1]
     chances = shares.max(1) * _whole(links, units)
     return follow_abbreviations(corpus, Tagging(units, shares.argmax(1), _calibrated(chances, _EXACT_SPAN)))

@@ -64,7 +64,7 @@ def _form_fit(evidence: Evidence, examples: Examples, labels: Indices, other: in
     fit = _LENGTH * (long[labels] - 0.3) * np.minimum(evidence.lengths[names.of_mention] - 1, 3)
 
     cased = evidence.description.corpus.where(lambda word: word.upper() != word.lower())
-    plain = (cased * (0.6 - evidence.capitals))[evidence.spans.mentions - [0, 1]].max(1).clip(0)
+    plain = (cased * (0.6 - evidence.capitals))[evidence.spans.mentions - np.array([0, 1])].max(1).clip(0)
     letter = np.array([len(spelling) == 1 for spelling in names.spellings])[names.of_mention]
     odd = _PLAIN_EDGE * plain * np.isin(labels, examples.proper_labels) + _LETTER * letter
     return np.asarray(fit - odd * (seeds[names.of_mention] < 0))
