@@ -1,7 +1,9 @@
 """What a user would otherwise do with the same seeds and documents."""
 
 import random
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
@@ -65,5 +67,6 @@ def aggregate(language: str, seeds: list[seedner.Seed], corpus: list[str], texts
         for function in functions:
             function(doc)
     hmm = aggregation.HMM("hmm", labels)
-    hmm.fit(docs[len(texts) :], n_iter=2)
+    with redirect_stdout(sys.stderr):
+        hmm.fit(docs[len(texts) :], n_iter=2)
     return [hmm(doc) for doc in docs[: len(texts)]]

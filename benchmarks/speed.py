@@ -161,7 +161,7 @@ class Bench:
             "counts",
             "html",
         ):
-            path = self.scratch / f"written.{kind}"
+            path = self.scratch / f"written.{'tsv' if kind == 'counts' else kind}"
             row(
                 f"write conll03, {kind}",
                 f"{seconds(lambda k=kind, p=path: seedner.write_documents(tagged, p, format=k)):.2f} s",
