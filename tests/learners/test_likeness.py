@@ -71,3 +71,12 @@ def test_a_name_is_judged_by_the_others_in_its_patterns():
     odds = Votes.count(names, patterns, np.ones(9)).odds(np.eye(2)[[0, 0, 0, 1, 1, 1, 1, 1, 0]])
     assert odds[3, 0] > 0 > odds[3, 1] and odds[4, 1] > 0
     assert odds[8] == pytest.approx([0, 0], abs=1e-6)
+
+
+def test_a_short_list_is_not_taken_for_the_whole_label(vectors, monkeypatch):
+    wide = unit_rows(np.hstack([vectors, np.random.default_rng(0).normal(0, 0.1, (len(KINDS), 160))]))
+    prior = np.where(KINDS == 0, 1.0, -3.0)[:, None].astype(np.float32)
+    arguments = prior, wide, np.zeros((len(KINDS), 1)), seeds_of(30), ONES[:1], np.arange(len(KINDS))
+    guarded = revise(*arguments)
+    monkeypatch.setattr("seedner.learners.coverage._TRIES", 1)
+    assert guarded[30:150, 0].mean() > revise(*arguments)[30:150, 0].mean() + 0.02

@@ -22,6 +22,7 @@ _ANCHOR = 0.6
 """Without this extra pull on the listed names, a few labelled names that are all listed fit best."""
 _INERTIA = 0.05
 _STEPS = 50
+_LEAST_GROWTH, _SAFE, _RETREAT, _TRIES = 7, 0.6, 0.9, 4
 
 
 def trust(listed: Indices, label_count: int) -> Floats:
@@ -43,11 +44,26 @@ def revise(
         trusts: (K,) from 0 to 1: how far the gaps in each label's list count.
         used: the rows to fit on.
     """
+    sizes, unlisted = np.bincount(listed[listed >= 0], minlength=len(trusts)), used[listed[used] < 0]
+    for _ in range(_TRIES):
+        posterior = _fit(prior, vectors, exposure, listed, trusts, used)
+        # A few dozen names can be learned by heart, as if they were the whole label. Then trust falls.
+        found = (posterior[unlisted, :-1] > 0.5).sum(0)
+        collapsed = (sizes < _MANY) & (found < _LEAST_GROWTH * sizes) & (trusts > _SAFE)
+        if not collapsed.any():
+            break
+        trusts = np.where(collapsed, _RETREAT * trusts, trusts)
+    return posterior
+
+
+def _fit(
+    prior: Floats, vectors: Floats, exposure: Floats, listed: Indices, trusts: Floats, used: Indices
+) -> Floats:
     label_count = prior.shape[1]
     trusted = torch.from_numpy(trusts)
-    features = np.column_stack([_SPREAD * vectors, np.ones(len(prior))])
+    features = np.pad(_SPREAD * vectors, ((0, 0), (0, 1)), constant_values=1)
     exposure = np.column_stack([exposure - exposure[used].mean(0), np.ones(len(prior))])
-    everything = [torch.tensor(part, dtype=torch.float32) for part in (prior, features, exposure)]
+    everything = [torch.as_tensor(part, dtype=torch.float32) for part in (prior, features, exposure)]
     fitted = [part[used] for part in everything]
     listed_as = torch.from_numpy(listed[used])
     is_listed = listed_as >= 0
