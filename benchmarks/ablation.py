@@ -50,7 +50,7 @@ def main() -> None:
     for name in arguments.sets:
         folder = arguments.data / "ner" / name
         model, gold = learned(folder, arguments.models), read_gold(folder / f"{arguments.split}.jsonl")
-        scores = [f1(again(model), gold), *(f1(again(model, **{part: False}), gold) for part in PARTS)]
+        scores = [f1(model, gold), *(f1(again(model, **{part: False}), gold) for part in PARTS)]
         with patch.object(recipe, "gather_evidence", with_emboot):
             scores.append(f1(again(model), gold))
         row(name, *(f"{score:.1f}" for score in scores))
