@@ -34,7 +34,7 @@ _SUFFIXES = {
         "jsonl": "jsonl ndjson json",
         "spreadsheet": "csv tsv tab xlsx xlsm",
         "parquet": "parquet pq",
-        "conll": "conll conll03 conllu iob iob1 iob2 bio bioes bmes",
+        "conll": "conll conllu iob iob1 iob2 bio bioes bmes",
         "brat": "ann",
         "pubtator": "pubtator",
         "docbin": "spacy",
