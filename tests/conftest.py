@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -20,3 +21,12 @@ def example_model(tmp_path_factory):
 @pytest.fixture
 def own_model(example_model, tmp_path):
     return shutil.copytree(example_model, tmp_path / "model")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs the browser, the parser and the cluster's tools, so a skip there hides a broken setup."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr[2]}"
+    return report
