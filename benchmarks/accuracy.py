@@ -11,7 +11,7 @@ import numpy as np
 from common import encoding_once, f1, learn_by_command, ner_arguments, read_gold, row
 
 import seedner
-from seedner.model.evaluation import compare
+from seedner.evaluation import compare
 
 BANDS = (0, 0.5, 0.7, 0.85, 1, 1.01)
 

@@ -11,11 +11,11 @@ import numpy as np
 from running import Run, run_seedner
 
 from seedner import Document, Model, Seed, evaluate, load, read_documents, running_on
-from seedner.methods.learning import relearn
+from seedner.learning.driver import relearn
 from seedner.methods.task import Task
-from seedner.model.cache import read_input, write_input
 from seedner.model.folder import INPUT
 from seedner.model.lexicon import Entry, Lookup
+from seedner.model.working_cache import read_input, write_input
 from seedner.progress import silent
 from seedner.settings import Settings
 from seedner.text.names import given_mentions

@@ -10,14 +10,14 @@ from matplotlib.figure import Figure
 from sklearn.manifold import TSNE
 
 import seedner
-from seedner.learners.promotion import UNPOOLED, best_by_label
-from seedner.methods.emboot import Emboot, EmbootOptions
-from seedner.methods.epb import Epb, EpbOptions
+from seedner.methods.emboot.emboot import Emboot, EmbootOptions
+from seedner.methods.emboot.epb import Epb, EpbOptions
+from seedner.methods.emboot.pmi import Pmi
+from seedner.methods.emboot.pools import PoolOptions, Pools
+from seedner.methods.emboot.promotion import UNPOOLED, best_by_label
+from seedner.methods.emboot.propagation import Propagation, PropagationOptions
 from seedner.methods.options import parse_options
-from seedner.methods.pmi import Pmi
-from seedner.methods.pools import PoolOptions, Pools
-from seedner.methods.propagation import Propagation, PropagationOptions
-from seedner.model.rules import RuleTagger
+from seedner.rules.decision_list import DecisionList
 
 SETS = {
     "conll03": ("expansion/conll03/gold.jsonl", "expansion/conll03/seeds.json"),
@@ -56,18 +56,18 @@ def run(method: str, documents: list, seeds: list, random_state: int, settings: 
     carried = [task.labels.index(span.label) for document in documents for span in document.spans]
     np.add.at(votes, (names.of_mention, carried), 1)
     result = Run(votes.argmax(axis=1), task.labels)
-    grower = start(pools, options)
+    bootstrapper = start(pools, options)
     for done in range(1, options.rounds + 1):
         if method == "emboot" and done - 1 in PICTURED_ROUNDS:
-            result.vectors[done - 1] = grower.name_vectors.copy()
-        grower.grow()
+            result.vectors[done - 1] = bootstrapper.name_vectors.copy()
+        bootstrapper.grow()
         added = np.flatnonzero(learnable & (pools.of_name != UNPOOLED))
         result.pools.append((len(added), 100 * np.mean(pools.of_name[added] == result.truth[added])))
         if method not in ("emboot", "epb"):
             continue
         # The rules alone rank the names, and each label takes as many as its pool was allowed.
-        rules = pools.rules(grower.rule_weights())
-        scores, fired = RuleTagger(rules, task.labels).score(task.corpus, names.mentions, names.of_mention)
+        rules = pools.rules(bootstrapper.rule_weights())
+        scores, fired = DecisionList(rules, task.labels).score(task.corpus, names.mentions, names.of_mention)
         top = np.concatenate(
             best_by_label(scores, learnable & scores.any(axis=1), done * options.names_per_round)
         )

@@ -16,14 +16,14 @@ from joblib import Memory
 from matplotlib.figure import Figure
 
 import seedner
-from seedner.features.candidates import find_candidates
-from seedner.features.syntax import parse
-from seedner.methods import pu, svm
-from seedner.methods.examples import Examples, FeatureOptions
-from seedner.model.evaluation import Score, compare
+from seedner.evaluation import Score, compare
+from seedner.methods.grave import pu, svm
+from seedner.methods.grave.syntax import parse
+from seedner.methods.grave.training_set import FeatureOptions, TrainingSet
 from seedner.model.lexicon import Entry
+from seedner.nn.mention_detection import find_candidates
 from seedner.records import OTHER
-from seedner.text.legal import without_legal_suffix
+from seedner.text.legal_forms import without_legal_suffix
 from seedner.text.tokens import tokenise
 
 SHARES = (0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
@@ -78,7 +78,7 @@ def measure(gold: list, predicted: list) -> dict[str, Score]:
     }
 
 
-def fitted(task, examples: Examples, options: FeatureOptions) -> seedner.Model:
+def fitted(task, examples: TrainingSet, options: FeatureOptions) -> seedner.Model:
     learned = (pu if isinstance(options, pu.PuOptions) else svm).fit(examples, len(task.labels), options)
     seeds = [Entry(seed.name, seed.label, 1.0, 0, "seed") for seed in task.seeds]
     return seedner.Model(task.labels, seeds + learned.names, learned.tagger, task.settings)
@@ -132,9 +132,9 @@ def main() -> None:
 
     # Parses and candidates depend on no setting or random state, so each is made once.
     parsed, candidates = cache(memory.cache(parse_texts)), cache(memory.cache(candidates_of_texts))
-    for module in ("seedner.methods.examples", "seedner.model.linear"):
+    for module in ("seedner.methods.grave.training_set", "seedner.methods.grave.linear_tagger"):
         patch(f"{module}.parse", lambda corpus, pipeline, *_: parsed(tuple(corpus.texts), pipeline)).start()
-    patch("seedner.features.candidates.find_candidates", lambda c, *_: candidates(tuple(c.texts))).start()
+    patch("seedner.nn.mention_detection.find_candidates", lambda c, *_: candidates(tuple(c.texts))).start()
 
     def score(model: seedner.Model, given_mentions: bool = True, lexicon: bool = True) -> dict[str, Score]:
         return measure(gold, list(model.tag_documents(gold, given_mentions=given_mentions, lexicon=lexicon)))
@@ -142,7 +142,7 @@ def main() -> None:
     results, by_share = defaultdict(list), defaultdict(list)
     for state in range(args.states):
         task = make_task(filings, seeds, given=False, random_state=state)
-        examples = Examples(task, FeatureOptions())
+        examples = TrainingSet(task, FeatureOptions())
         if args.tune:
             for options in GRID:
                 own = {key: value for key, value in vars(options).items() if not hasattr(FeatureOptions, key)}
@@ -150,7 +150,7 @@ def main() -> None:
             continue
         for share in SHARES:
             by_share[share].append(score(fitted(task, examples, pu.PuOptions(other_share=share)))["all"])
-        plain = Examples(task, FeatureOptions(pipeline=None))
+        plain = TrainingSet(task, FeatureOptions(pipeline=None))
         for name, options in (("pu", pu.PuOptions()), ("svm", svm.SvmOptions())):
             model = fitted(task, examples, options)
             results[name].append(score(model))

@@ -15,11 +15,11 @@ from scipy import sparse
 from torch.nn.functional import logsigmoid
 
 import seedner
-from seedner.learners.convex_pu import UNLABELLED, solve_pu
-from seedner.learners.promotion import UNPOOLED
-from seedner.methods.emboot import Emboot, EmbootOptions
-from seedner.methods.pools import Pools
-from seedner.methods.pu import PuOptions
+from seedner.methods.emboot.emboot import Emboot, EmbootOptions
+from seedner.methods.emboot.pools import Pools
+from seedner.methods.emboot.promotion import UNPOOLED
+from seedner.methods.grave.pu import PuOptions
+from seedner.methods.grave.solver import UNLABELLED, solve_pu
 
 
 def seconds(work: Callable[[], object]) -> float:

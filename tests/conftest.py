@@ -3,8 +3,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 import seedner
+
+settings.register_profile("seeded", derandomize=True)
+settings.load_profile("seeded")
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 

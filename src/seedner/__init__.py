@@ -7,16 +7,16 @@ from seedner.errors import SeednerError
 from seedner.records import Document, Entity, Seed
 
 if TYPE_CHECKING:
-    from seedner.answering.calls import answer, explain, questions
-    from seedner.formats.reading import read_documents
-    from seedner.formats.seeds import read_seeds
-    from seedner.formats.writing import write_documents
-    from seedner.methods.learning import learn
+    from seedner.active.entry_points import answer, explain, questions
+    from seedner.api import Model, load
+    from seedner.evaluation import evaluate
+    from seedner.formats.reader import read_documents
+    from seedner.formats.seeds.seed_files import read_seeds
+    from seedner.formats.writer import write_documents
+    from seedner.learning.driver import learn
     from seedner.model.answers import Answer
-    from seedner.model.evaluation import evaluate
-    from seedner.model.model import Model, load
-    from seedner.scale.context import running_on
-    from seedner.scale.tagging import tag_files, tag_in_parallel
+    from seedner.parallel.context import running_on
+    from seedner.parallel.tagging import tag_files, tag_in_parallel
 
 __all__ = [
     "Answer",
@@ -42,19 +42,19 @@ __all__ = [
 # Imported on first use, so that `seedner --help` and every start of spaCy do not wait for NumPy and the rest.
 _MODULES = {
     "Answer": "model.answers",
-    "Model": "model.model",
-    "answer": "answering.calls",
-    "evaluate": "model.evaluation",
-    "explain": "answering.calls",
-    "learn": "methods.learning",
-    "load": "model.model",
-    "questions": "answering.calls",
-    "read_documents": "formats.reading",
-    "read_seeds": "formats.seeds",
-    "running_on": "scale.context",
-    "tag_files": "scale.tagging",
-    "tag_in_parallel": "scale.tagging",
-    "write_documents": "formats.writing",
+    "Model": "api",
+    "answer": "active.entry_points",
+    "evaluate": "evaluation",
+    "explain": "active.entry_points",
+    "learn": "learning.driver",
+    "load": "api",
+    "questions": "active.entry_points",
+    "read_documents": "formats.reader",
+    "read_seeds": "formats.seeds.seed_files",
+    "running_on": "parallel.context",
+    "tag_files": "parallel.tagging",
+    "tag_in_parallel": "parallel.tagging",
+    "write_documents": "formats.writer",
 }
 
 

@@ -28,12 +28,12 @@ def test_text_and_values_are_converted_alike():
     ("options", "message"),
     [
         ({"round": 1}, r"did you mean rounds\?.*rounds, other_share, syntax, vectors, loss"),
-        ({"rounds": "2.5"}, "a whole number"),
-        ({"rounds": 0}, "at least 1"),
-        ({"other_share": 2}, "from 0 to 1"),
+        ({"rounds": "2.5"}, "a valid integer"),
+        ({"rounds": 0}, "greater than or equal to 1"),
+        ({"other_share": 2}, "less than or equal to 1"),
         ({"other_share": "nan"}, "finite"),
-        ({"syntax": "maybe"}, "true or false"),
-        ({"loss": "log"}, "one of hinge, squared"),
+        ({"syntax": "maybe"}, "a valid boolean"),
+        ({"loss": "log"}, "'hinge' or 'squared'"),
     ],
 )
 def test_a_bad_setting_says_what_is_wanted(options, message):

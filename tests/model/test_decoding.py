@@ -2,15 +2,15 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seedner.model.decoding import read_spans
-from seedner.model.tagger import Tagging
+from seedner.model.decoding import decode_spans
+from seedner.text.spans import Spans
 from seedner.text.tokens import tokenise
 
 
 def read(text, inside, links):
-    odds = np.column_stack([inside, np.zeros(len(inside))]).astype(float)
+    logits = np.column_stack([inside, np.zeros(len(inside))]).astype(float)
     corpus = tokenise([text])
-    found = read_spans(corpus, odds, np.array(links, float), Tagging.empty(), 0)
+    found = decode_spans(corpus, logits, np.array(links, float), Spans.empty(), 0)
     return corpus.spell(found.mentions), found.scores
 
 

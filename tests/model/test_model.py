@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from seedner import Document, Entity, Model
 from seedner.errors import InputError
 from seedner.model.lexicon import Entry
-from seedner.model.rules import parse_rules
-from seedner.model.tagger import Tagging
+from seedner.rules.rule_file import parse_rules
 from seedner.settings import Settings
+from seedner.text.spans import Spans
 
 LEXICON = [
     Entry("Norvale", "ORG", 1.0, 1, "seed", "Q1"),
@@ -32,7 +32,7 @@ class AllOrganisations:
     def tag(self, corpus, known):
         mentions = np.array([(n, n + 1) for n, word in enumerate(corpus.words) if word.istitle()])
         self.known = known
-        return Tagging(mentions, np.ones(len(mentions), np.int64), np.full(len(mentions), 0.8))
+        return Spans(mentions, np.ones(len(mentions), np.int64), np.full(len(mentions), 0.8))
 
     def classify(self, corpus, known):
         self.known = known

@@ -13,8 +13,8 @@ from seedner import Model
 from seedner.errors import ModelError
 from seedner.formats import atomic
 from seedner.model.lexicon import Entry
-from seedner.model.rules import parse_rules
 from seedner.model.tagger import TaggerState
+from seedner.rules.rule_file import parse_rules
 from seedner.settings import Settings
 from seedner.text.matching import tidy_name
 

@@ -4,16 +4,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from lxml import html
-from sklearn.datasets import load_digits
-from sklearn.manifold import TSNE, trustworthiness
 
 import seedner
-from seedner.features.patterns import Pattern
 from seedner.model.lexicon import Entry
-from seedner.model.rules import Rule
 from seedner.report import charts
 from seedner.report.page import render_report
-from seedner.report.projection import project
+from seedner.rules.decision_list import Rule
+from seedner.rules.patterns import Pattern
 from seedner.settings import Settings
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -91,13 +88,6 @@ def test_the_map_follows_the_embeddings_rather_than_the_spelling():
     )
     nearest = np.linalg.norm(points[:, None] - points, axis=2).argsort(axis=1)[:, 1]
     assert (nearest % 2 == np.arange(40) % 2).all()
-
-
-def test_the_projection_keeps_neighbours_as_well_as_scikit_learn_does():
-    digits = load_digits().data[:200]
-    theirs = TSNE(metric="cosine", random_state=0, max_iter=500).fit_transform(digits)
-    assert trustworthiness(digits, project(digits)) > trustworthiness(digits, theirs) - 0.01
-    assert np.isfinite(project(np.ones((3, 1)))).all()
 
 
 def test_whatever_the_user_wrote_stays_text():

@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import seedner
-from seedner.answering.desk import Desk
+from seedner.active.session import Session
 from seedner.model.answers import Answer
-from seedner.review import learner
-from seedner.review.serving import serving
+from seedner.review import updater
+from seedner.review.app import serving
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
@@ -43,7 +43,7 @@ def folder(learned, tmp_path):
 @pytest.fixture
 def page(browser, folder, monkeypatch):
     """Any error in a script, and any request to another address, fails the test."""
-    monkeypatch.setattr(learner, "_PAUSE_SECONDS", 1e9)
+    monkeypatch.setattr(updater, "_PAUSE_SECONDS", 1e9)
     troubles = []
     with serving(folder) as review, browser.new_context() as context:
         page, url = context.new_page(), review.server.url
@@ -85,7 +85,7 @@ def test_each_key_gives_its_answer_and_undo_takes_it_back_even_after_a_reload(pa
     given = {"Enter": guess, "2": "COMPANY", "0": "OTHER", "s": None, "4": "PERSON"}
     answers = [Answer(answer(page, key), label) for key, label in given.items()]
     saved(page)
-    assert Desk(folder).answers() == answers
+    assert Session(folder).answers() == answers
     expect(page.locator("#answered")).to_have_text("4")
 
     press(page, "u")
@@ -97,11 +97,11 @@ def test_each_key_gives_its_answer_and_undo_takes_it_back_even_after_a_reload(pa
     assert page.inner_text("#name") == answers[2].name
     answer(page, "1")
     saved(page)
-    assert Desk(folder).answers() == [*answers[:2], Answer(answers[2].name, "CITY")]
+    assert Session(folder).answers() == [*answers[:2], Answer(answers[2].name, "CITY")]
 
 
 def test_arrows_correct_a_boundary_after_an_emoji_and_markup_stays_text(page, folder):
-    Desk(folder).record([Answer("left Rotterdam", None)])
+    Session(folder).record([Answer("left Rotterdam", None)])
     page.reload()
     page.wait_for_selector("#recent li")
     press(page, "u")
@@ -112,7 +112,7 @@ def test_arrows_correct_a_boundary_after_an_emoji_and_markup_stays_text(page, fo
     assert page.inner_text("#name") == "Rotterdam"
     press(page, "1")
     saved(page)
-    assert Desk(folder).answers() == [Answer("left Rotterdam", "CITY", "Rotterdam")]
+    assert Session(folder).answers() == [Answer("left Rotterdam", "CITY", "Rotterdam")]
     assert not page.query_selector("img")
 
 
@@ -126,16 +126,16 @@ def test_the_next_question_does_not_wait_and_an_answer_that_was_not_saved_is_ask
     assert page.inner_text("#answered") == "0"
     held[0].abort()
     expect(page.locator("#problem")).to_contain_text("was not saved")
-    assert (page.inner_text("#name"), Desk(folder).answers()) == (first, [])
+    assert (page.inner_text("#name"), Session(folder).answers()) == (first, [])
 
 
 def test_the_model_learns_behind_the_questions_and_keeps_every_answer(page, folder, monkeypatch):
     names = [answer(page, "Enter") for _ in range(14)]
     expect(page.locator("#status")).to_contain_text("learning")
-    monkeypatch.setattr(learner, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(updater, "_PAUSE_SECONDS", 0)
     expect(page.locator("#status")).to_contain_text("up to date", timeout=180_000)
-    desk = Desk(folder)
-    assert ([given.name for given in desk.answers()], desk.stale) == (names, False)
+    session = Session(folder)
+    assert ([given.name for given in session.answers()], session.stale) == (names, False)
     assert len({*names, answer(page, "s"), answer(page, "s")}) == 16
 
 

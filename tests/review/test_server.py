@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 import pytest
 
 import seedner
-from seedner.answering.desk import Desk
+from seedner.active.session import Session
 from seedner.errors import InputError
 from seedner.model.answers import Answer
-from seedner.review.serving import serving
+from seedner.review.app import serving
 
 ANSWER = {"name": "Oslo", "label": "CITY", "corrected": None}
 
@@ -62,7 +62,7 @@ def test_it_listens_on_loopback_and_its_page_may_load_nothing_else(server):
 )
 def test_other_hosts_and_origins_are_refused(server, folder, headers, status):
     assert ask(f"{server.url}api/answer", ANSWER, **headers)[0] == status
-    assert len(Desk(folder).answers()) == (status == 200)
+    assert len(Session(folder).answers()) == (status == 200)
 
 
 def test_nothing_is_served_without_the_secret(server, folder):
@@ -127,6 +127,6 @@ def test_an_acknowledged_answer_outlives_the_command_and_ctrl_c_learns_from_it(f
             assert ask(f"{process.stdout.readline().strip()}api/answer", ANSWER)[0] == 200
         finally:
             process.send_signal(ending)
-    assert Desk(folder).answers() == [Answer("Oslo", "CITY")]
+    assert Session(folder).answers() == [Answer("Oslo", "CITY")]
     if ending == signal.SIGINT:
-        assert (process.returncode, Desk(folder).stale) == (0, False)
+        assert (process.returncode, Session(folder).stale) == (0, False)

@@ -8,15 +8,15 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from seedner.cli.answer import answer
+from seedner.cli.answer_command import answer
 from seedner.cli.console import say
-from seedner.cli.evaluate import evaluate
-from seedner.cli.explain import explain
-from seedner.cli.export import export
-from seedner.cli.learn import learn
-from seedner.cli.questions import questions
-from seedner.cli.review import review
-from seedner.cli.tag import tag
+from seedner.cli.evaluate_command import evaluate
+from seedner.cli.explain_command import explain
+from seedner.cli.export_command import export
+from seedner.cli.learn_command import learn
+from seedner.cli.questions_command import questions
+from seedner.cli.review_command import review
+from seedner.cli.tag_command import tag
 from seedner.errors import SeednerError
 
 app = typer.Typer(

@@ -119,7 +119,7 @@ def _separator(source: Source, is_header: IsHeader) -> str:
     def merit(separator: str) -> tuple[int, int]:
         rows: list[list[str]] = []
         with suppress(csv.Error):
-            rows += filter(None, _reader(opening, separator, skipinitialspace=True))
+            rows += filter(None, _word_model(opening, separator, skipinitialspace=True))
         header = max((len(cells) for cells in rows[:HEADER_WITHIN] if is_header(cells)), default=0)
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         return header, max(widths.values(), default=0)
@@ -130,7 +130,7 @@ def _separator(source: Source, is_header: IsHeader) -> str:
     return _NO_SEPARATOR if header == 1 or not even else best
 
 
-def _reader(lines: Iterable[str], separator: str, **options: Any) -> Any:
+def _word_model(lines: Iterable[str], separator: str, **options: Any) -> Any:
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
     return csv.reader(lines, delimiter=separator, **options)
 
@@ -142,7 +142,9 @@ def _parse(source: Source, separator: str, tidy: bool) -> list[Row]:
         text = re.sub(rf'(?<=[^"{separator}\r\n]") +(?=[{separator}\r\n]|\Z)', "", text)
     # Many programs write TSV without any quoting, so that a quotation mark is only text.
     for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)[: 2 if separator == "\t" else 1]:
-        reader = _reader(split_lines(text), separator, strict=True, skipinitialspace=padded, quoting=quoting)
+        reader = _word_model(
+            split_lines(text), separator, strict=True, skipinitialspace=padded, quoting=quoting
+        )
         rows, line = [], 1
         with suppress(csv.Error):
             for cells in reader:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from seedner.arrays import Floats
 from seedner.formats.target import Target, encode
 
 
-def write(names: Sequence[str], vectors: NDArray[np.floating], target: Target) -> None:
+def write(names: Sequence[str], vectors: Floats, target: Target) -> None:
     """A key cannot hold a space, so each becomes "_"; keys that then collide are numbered."""
     seen: Counter[str] = Counter()
     with target.open() as stream:

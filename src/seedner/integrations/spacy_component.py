@@ -15,7 +15,7 @@ from seedner.records import Document
 from seedner.settings import Mode
 
 if TYPE_CHECKING:
-    from seedner.model.model import Model
+    from seedner.api import Model
 
 SPANS = "seedner"
 """The span group that holds every entity found, with their scores in `attrs["scores"]`."""

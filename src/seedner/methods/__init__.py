@@ -1,1 +1,1 @@
-"""One short recipe a method, composed from the other packages."""
+"""The ways to learn: the default in `auto`, and each paper in a folder of its own."""

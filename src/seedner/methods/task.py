@@ -1,22 +1,16 @@
 """What every method is given, and what it returns."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
+from seedner.arrays import Floats, Indices
 from seedner.model.lexicon import Entry
 from seedner.model.tagger import Tagger
+from seedner.model.working_cache import Cache
 from seedner.progress import Progress
 from seedner.records import Seed
+from seedner.rules.decision_list import Rule
 from seedner.settings import Settings
-from seedner.text.tokens import Corpus, Indices
-
-if TYPE_CHECKING:
-    from seedner.methods.encoded import Encoded
-    from seedner.model.cache import Survey
-    from seedner.model.rules import Rule
+from seedner.text.tokens import Corpus
 
 
 @dataclass(frozen=True)
@@ -35,8 +29,8 @@ class Task:
     """(M, 2) the documents' own spans, or `None` for raw text."""
     settings: Settings
     progress: Progress
-    encoded: "Encoded | None" = None
-    """The corpus as an earlier run encoded it."""
+    cache: Cache | None = None
+    """The model's working cache, when it learns again from the same corpus."""
     answered: int = 0
     """How many of the last `seeds` are answers."""
 
@@ -50,11 +44,11 @@ class Learned:
     tagger: Tagger | None = None
     notes: list[str] = field(default_factory=list)
     """One-line remarks for the user."""
-    rules: "list[Rule]" = field(default_factory=list)
+    rules: list[Rule] = field(default_factory=list)
     """The decision list, saved as `rules.txt`."""
     short_forms: dict[str, str] = field(default_factory=dict)
     """Each abbreviation or short form, and the full name that it stands for."""
-    embeddings: tuple[list[str], NDArray[np.floating]] | None = None
+    embeddings: tuple[list[str], Floats] | None = None
     """E names or patterns and their (E, dimensions) vectors, kept for export."""
     fast: Tagger | None = None
     """A tagger that needs no encoder."""
@@ -62,7 +56,7 @@ class Learned:
     """The round in which each learned name joined its pool. Names that joined none are absent."""
     doubted: dict[str, str] = field(default_factory=dict)
     """Each seed that is unlike the others of its label, and the label that it looks like, or OTHER."""
-    encoded: "Encoded | None" = None
-    """Kept, so that answers are learned without encoding again."""
-    survey: "Survey | None" = None
-    """Kept for questions and explanations."""
+    subsample: Corpus | None = None
+    """The part of the corpus that it learned from, if it may have left some out."""
+    cache: dict[str, bytes] = field(default_factory=dict)
+    """Files for the working cache, which serve questions and learning again."""

@@ -1,14 +1,17 @@
 """An abbreviation has its full name's label throughout the document that defines it."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from seedner.model.tagger import Tagging
-from seedner.text.ranges import first_fit, overlapping, rows_of
-from seedner.text.short_forms import find_abbreviations
+from seedner.model.precedence import Origin, resolve
+from seedner.text.aliases import find_abbreviations
+from seedner.text.ranges import overlapping, rows_of
+from seedner.text.spans import Spans
 from seedner.text.tokens import Corpus
 
 
-def follow_abbreviations(corpus: Corpus, found: Tagging) -> Tagging:
+def follow_abbreviations(corpus: Corpus, found: Spans) -> Spans:
     """`found`, in text order, with the uses of abbreviations whose full names it holds."""
     if not len(found.mentions):
         return found
@@ -33,5 +36,4 @@ def follow_abbreviations(corpus: Corpus, found: Tagging) -> Tagging:
     )
     # A use inside a longer name stays part of it.
     uses = uses[(rows_of(uses[:, :2], found.mentions) >= 0) | ~overlapping(uses[:, :2], found.mentions)]
-    both = Tagging(uses[:, :2], found.labels[uses[:, 2]], found.scores[uses[:, 2]]) + found
-    return both[first_fit(both.mentions)]
+    return resolve(replace(found[uses[:, 2]], mentions=uses[:, :2]).made_by(Origin.ABBREVIATION) + found)

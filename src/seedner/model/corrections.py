@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from seedner.model.answers import Answer
-from seedner.model.tagger import Tagging
+from seedner.model.precedence import Origin, resolve
 from seedner.records import OTHER
 from seedner.text.matching import Matcher
-from seedner.text.ranges import first_fit, overlapping
+from seedner.text.ranges import overlapping
+from seedner.text.spans import Spans
 from seedner.text.tokens import Corpus
 
 
@@ -20,7 +21,7 @@ class Corrections:
         self._wrong = Matcher(answer.name for answer in answers)
         self._right = Matcher(answer.corrected or "" for answer in answers)
 
-    def apply(self, corpus: Corpus, found: Tagging, labels: Sequence[str]) -> Tagging:
+    def apply(self, corpus: Corpus, found: Spans, labels: Sequence[str]) -> Spans:
         """A span that spells a wrong name gives way to the right one, wherever the text holds that too."""
         if not self._answers or not len(found.mentions):
             return found
@@ -36,5 +37,6 @@ class Corrections:
             if (label := self._answers[row].label) in numbers:
                 right = mentions[names == self._right.firsts[row]]
                 right = right[overlapping(right, found.mentions[wrong == row])]
-                both = Tagging(right, np.full(len(right), numbers[label]), np.ones(len(right))) + both
-        return both[first_fit(both.mentions)]
+                moved = Spans(right, np.full(len(right), numbers[label]), np.ones(len(right)))
+                both += moved.made_by(Origin.CORRECTION)
+        return resolve(both)

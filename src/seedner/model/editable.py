@@ -12,13 +12,14 @@ from seedner.formats.source import Source, split_lines
 from seedner.formats.tables import to_csv
 from seedner.formats.target import encode
 from seedner.model.answers import Answer, answer_rows, read_answers
-from seedner.model.cache import MALFORMED
 from seedner.model.edits import Edits
 from seedner.model.folder import ANSWERS, LEXICON, RULES, SAVED, Folder
 from seedner.model.lexicon import Entry
 from seedner.model.lexicon_sheet import SHORT_FOR, Sheet, as_written, lexicon_rows, read_lexicon
-from seedner.model.rules import WEIGHT_DIGITS, Rule, format_rules, parse_rules
+from seedner.model.working_cache import MALFORMED
 from seedner.records import OTHER
+from seedner.rules.decision_list import WEIGHT_DIGITS, Rule
+from seedner.rules.rule_file import format_rules, parse_rules
 from seedner.text.matching import name_key
 
 _DELETIONS = ("deleted_names", "deleted_seeds", "deleted_rules")

@@ -10,8 +10,8 @@ from seedner.errors import some
 from seedner.model.answers import Answer
 from seedner.model.corrections import Corrections
 from seedner.model.lexicon import Entry
-from seedner.model.rules import Rule
 from seedner.records import OTHER
+from seedner.rules.decision_list import Rule
 from seedner.text.matching import name_key
 
 

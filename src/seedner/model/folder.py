@@ -19,9 +19,13 @@ MANIFEST, LEXICON, RULES, ANSWERS = "manifest.json", "lexicon.csv", "rules.txt",
 LEARNED, SAVED, REPORT = "learned.json", "saved.json", "report.html"
 WEIGHTS, FAST, EMBEDDINGS = "weights.safetensors", "fast.safetensors", "embeddings.safetensors"
 CACHE = "cache"
-INPUT, ENCODED, SURVEY = "cache/input.json.gz", "cache/encoded.safetensors", "cache/names.safetensors"
-CENSUS = "cache/census.json"
-EDITABLE, CACHED = (LEXICON, RULES, ANSWERS), (INPUT, ENCODED, SURVEY, CENSUS)
+INPUT, ENCODED, CANDIDATE_STATS = (
+    "cache/input.json.gz",
+    "cache/encoded.safetensors",
+    "cache/names.safetensors",
+)
+CORPUS_COUNTS = "cache/census.json"
+EDITABLE, CACHED = (LEXICON, RULES, ANSWERS), (INPUT, ENCODED, CANDIDATE_STATS, CORPUS_COUNTS)
 OWN_FILES = (MANIFEST, *EDITABLE, LEARNED, SAVED, REPORT, WEIGHTS, FAST, EMBEDDINGS, *CACHED)
 
 

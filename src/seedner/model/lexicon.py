@@ -6,14 +6,16 @@ from typing import Literal
 
 import numpy as np
 
-from seedner.model.tagger import Tagging
+from seedner.arrays import Indices
+from seedner.model.precedence import Origin
 from seedner.records import OTHER
 from seedner.text.matching import Matcher
-from seedner.text.tokens import Corpus, Indices
+from seedner.text.spans import Spans
+from seedner.text.tokens import Corpus
 
-Origin = Literal["seed", "answer", "learned"]
+EntryOrigin = Literal["seed", "answer", "learned"]
 
-_PRECEDENCE = {"learned": 0, "seed": 1, "answer": 2}
+_ORIGINS = {"learned": Origin.LEARNED_NAME, "seed": Origin.SEED, "answer": Origin.ANSWER}
 _UNDECIDED = -1
 
 
@@ -25,12 +27,12 @@ class Entry:
     label: str
     score: float
     count: int
-    origin: Origin = "learned"
+    origin: EntryOrigin = "learned"
     id: str | None = None
 
 
 def learned_score(score: float) -> float:
-    """As it is saved. Exactly 1 is kept for the names that the user typed."""
+    """Round a score as it is saved. Users are told that a learned name scores below 1."""
     return round(min(max(float(score), 0.0), 0.999), 4)
 
 
@@ -48,17 +50,17 @@ class Lookup:
         # One more row, the last, stands for any name that is not listed.
         self._labels = np.array([*(numbers[entry.label] for entry in entries), _UNDECIDED])
         self._scores = np.array([*(entry.score for entry in entries), 0.0])
+        self._origins = np.array([*(_ORIGINS[entry.origin] for entry in entries), Origin.TAGGER])
         self._ids: dict[tuple[int, str], str] = {}
-        ranks: dict[int, int] = {}
         for row, (first, entry) in enumerate(zip(self.matcher.firsts, entries, strict=True)):
             if entry.id is not None:
                 self._ids.setdefault((first, entry.label), entry.id)
             if first == row:
                 continue
-            rank, leading = _PRECEDENCE[entry.origin], ranks.get(first, _PRECEDENCE[entries[first].origin])
-            if rank > leading:
-                ranks[first], self._labels[first], self._scores[first] = rank, self._labels[row], entry.score
-            elif rank == leading and self._labels[row] != self._labels[first]:
+            if self._origins[row] > self._origins[first]:
+                for column in (self._labels, self._scores, self._origins):
+                    column[first] = column[row]
+            elif self._origins[row] == self._origins[first] and self._labels[row] != self._labels[first]:
                 self._labels[first] = _UNDECIDED
 
     def match(self, corpus: Corpus, given: Indices | None = None) -> tuple[Indices, Indices]:
@@ -69,14 +71,13 @@ class Lookup:
         rows = {text: self.matcher.lookup(text) for text in set(spellings)}
         return given, np.array([-1 if rows[text] is None else rows[text] for text in spellings], np.int64)
 
-    def label(self, mentions: Indices, rows: Indices, *, keep_unknown: bool = False) -> Tagging:
+    def label(self, mentions: Indices, rows: Indices, *, keep_unknown: bool = False) -> Spans:
         """What `match` found, labelled. Names without one label are dropped, or kept with a score of 0."""
-        labels, scores = self._labels[rows], self._scores[rows]
-        known = labels != _UNDECIDED
-        if keep_unknown:
-            other = len(self._all_labels) - 1
-            return Tagging(mentions, np.where(known, labels, other), np.where(known, scores, 0.0))
-        return Tagging(mentions[known], labels[known], scores[known])
+        known = self._labels[rows] != _UNDECIDED
+        rows = np.where(known, rows, -1)
+        labels = np.where(known, self._labels[rows], len(self._all_labels) - 1)
+        spans = Spans(mentions, labels, self._scores[rows], self._origins[rows])
+        return spans if keep_unknown else spans[known]
 
     def settled_labels(self) -> list[str | None]:
         """For each entry, the label that its name takes, or `None` if that is left to context."""

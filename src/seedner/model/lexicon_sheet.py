@@ -11,7 +11,7 @@ from seedner.formats.bulk import without_cycle_collection
 from seedner.formats.columns import find_column
 from seedner.formats.source import Source
 from seedner.formats.tables import read_tables
-from seedner.model.lexicon import Entry, Origin, learned_score
+from seedner.model.lexicon import Entry, EntryOrigin, learned_score
 from seedner.records import OTHER
 
 SHORT_FOR = "short_for"
@@ -96,9 +96,9 @@ def read_lexicon(source: Source, labels: Sequence[str], written: Written) -> She
 
 def _origin(
     name: str, stated: str, identifier: str, written: Mapping[str, Mapping[str, str | None]]
-) -> Origin | None:
+) -> EntryOrigin | None:
     """That of the saved row which this one repeats, if any."""
-    origins: tuple[Origin, ...] = ("learned", "seed", "answer")
+    origins: tuple[EntryOrigin, ...] = ("learned", "seed", "answer")
     for origin in origins:
         if stated in (origin, "") and (rows := written.get(origin)):
             saved = name if name in rows else unicodedata.normalize("NFC", name)

@@ -1,20 +1,16 @@
 """The parts of a model, to and from the files of its folder. Nothing that is read is run."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property, partial
-from importlib import import_module
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-import numpy as np
 import safetensors.numpy
-from numpy.typing import NDArray
 
 from seedner.errors import ModelError
 from seedner.formats.json_values import dumps
-from seedner.model.cache import MALFORMED, Cache, as_array, pack
 from seedner.model.editable import Editable, read_editable, read_saved_answers, write_editable
 from seedner.model.edits import Edits
 from seedner.model.folder import (
@@ -32,84 +28,20 @@ from seedner.model.folder import (
     set_aside,
     write_folder,
 )
-from seedner.model.lexicon import Entry
-from seedner.model.rules import Rule
-from seedner.model.tagger import Tagger, TaggerState, Tagging
+from seedner.model.parts import Embeddings, Parts, Rebuild, StoredTagger
+from seedner.model.tagger import TaggerState
+from seedner.model.working_cache import MALFORMED, as_array, pack
 from seedner.records import OTHER
 from seedner.settings import Settings
 from seedner.text.matching import name_key
-from seedner.text.tokens import Corpus
 
-TAGGER_KINDS = ("bootstrap", "fast", "linear", "neural", "rules")
-"""The modules of this package that a manifest may name."""
+Render = Callable[[Parts], bytes]
+"""Makes the report, which lies above the model."""
 
 _TAGGER_FILES = {"tagger": WEIGHTS, "fast": FAST}
 
-Embeddings = tuple[list[str], NDArray[np.floating]]
 
-
-class StoredTagger:
-    """A tagger that is rebuilt at its first use, so that rules and exports never load its libraries."""
-
-    def __init__(self, kind: str, state: TaggerState, folder: Folder) -> None:
-        self.kind, self._state, self._folder = kind, state, folder
-
-    @cached_property
-    def rebuilt(self) -> Tagger:
-        module = import_module(f"seedner.model.{self.kind}")
-        try:
-            tagger: Tagger = module.from_state(self._state)
-        except MALFORMED as error:
-            raise self._folder.damaged(f"its tagger cannot be rebuilt ({error!r:.200})") from None
-        return tagger
-
-    def tag(self, corpus: Corpus, known: Tagging) -> Tagging:
-        return self.rebuilt.tag(corpus, known)
-
-    def classify(self, corpus: Corpus, known: Tagging) -> Tagging:
-        return self.rebuilt.classify(corpus, known)
-
-    def state(self) -> TaggerState:
-        return self._state
-
-
-@dataclass(frozen=True)
-class Parts:
-    """Everything that a model's folder keeps."""
-
-    labels: Sequence[str]
-    lexicon: Sequence[Entry] = field(repr=False)
-    tagger: Tagger | StoredTagger | None = field(repr=False)
-    settings: Settings
-    notes: Sequence[str] = ()
-    """One-line remarks from learning."""
-    rules: Sequence[Rule] = field(default=(), repr=False)
-    short_forms: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """Each abbreviation or short form in the lexicon, and the full name that it stands for."""
-    embeddings: Callable[[], Embeddings] | None = field(default=None, repr=False, compare=False)
-    """Gives names or patterns and their vectors, if the method learned any. Tagging never reads them."""
-    fast: Tagger | StoredTagger | None = field(default=None, repr=False)
-    """A tagger that needs no encoder."""
-    rounds: Mapping[str, int] = field(default_factory=dict, repr=False)
-    """The round in which each learned name joined its pool. Names that joined none are absent."""
-    doubted: Mapping[str, str] = field(default_factory=dict)
-    """Each seed that is unlike the others of its label, and the label that it looks like, or OTHER."""
-    quotes: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False, compare=False)
-    """For each label's commonest names: the words before one mention, the mention, and the words after."""
-    edits: Edits = field(default_factory=Edits, repr=False)
-    """The user's answers and edits. The lexicon and the rules above already show them."""
-    lessons: str = field(default="", repr=False)
-    """`Edits.lessons` of those that the taggers have learned from."""
-    cache: Cache = field(default_factory=dict, repr=False, compare=False)
-    """What questions and updates need, the documents' text included. Tagging never reads it."""
-
-    def under(self, edits: Edits) -> Self:
-        """With these edits in place of its own, and without learning from them."""
-        edited = Editable(self.lexicon, self.short_forms, self.rules, self.edits).under(edits, self.labels)
-        return replace(self, **vars(edited))
-
-
-def write_parts(parts: Parts, path: Path) -> list[str]:
+def write_parts(parts: Parts, path: Path, render: Render) -> list[str]:
     """Save, keeping the edits and answers of any model that is there. Returns remarks on the unused."""
     check_destination(path)
     with locked(path):
@@ -121,11 +53,11 @@ def write_parts(parts: Parts, path: Path) -> list[str]:
                     for copy in set_aside(previous)
                 ]
             parts = parts.under(parts.edits.merged(read_edits(previous)))
-        overwrite_parts(parts, path)
+        overwrite_parts(parts, path, render)
     return [*notes, *parts.edits.unused(parts.labels)]
 
 
-def overwrite_parts(parts: Parts, path: Path) -> None:
+def overwrite_parts(parts: Parts, path: Path, render: Render) -> None:
     """Save exactly these parts, under the caller's lock. The same parts always give the same bytes."""
     if parts.edits.answers:
         order = {label: number for number, label in enumerate([*parts.labels, OTHER])}
@@ -142,8 +74,7 @@ def overwrite_parts(parts: Parts, path: Path) -> None:
     if parts.embeddings is not None:
         names, vectors = parts.embeddings()
         files[EMBEDDINGS] = pack({"names": as_array(names), "vectors": vectors})
-    # Imported here, so that loading a model never waits for the templates.
-    files[REPORT] = import_module("seedner.report.page").render_report(parts)
+    files[REPORT] = render(parts)
     links = {}
     if isinstance(parts.cache, StoredCache):
         links = parts.cache.links()
@@ -154,12 +85,12 @@ def overwrite_parts(parts: Parts, path: Path) -> None:
     write_folder(path, manifest | taggers | {"lessons": parts.lessons}, files, links)
 
 
-def read_parts(path: Path) -> Parts:
+def read_parts(path: Path, taggers: Mapping[str, Rebuild]) -> Parts:
     """With the user's edits and answers. If another process saves meanwhile, its model is read instead."""
     while True:
         folder = Folder(path)
         try:
-            parts = _read_parts(folder)
+            parts = _read_parts(folder, taggers)
         except ModelError:
             if not folder.was_replaced():
                 raise
@@ -186,13 +117,15 @@ def _labels(folder: Folder) -> list[str]:
         raise folder.damaged(f"its manifest does not fit its format ({error!r:.200})") from None
 
 
-def _read_parts(folder: Folder) -> Parts:
+def _read_parts(folder: Folder, taggers: Mapping[str, Rebuild]) -> Parts:
     manifest, labels = folder.manifest, _labels(folder)
     try:
         notes, settings = _strings(manifest["notes"]), Settings(**manifest["settings"])
         history = json.loads(folder.read(LEARNED))
         rounds, quotes, doubted = dict(history["rounds"]), dict(history["quotes"]), dict(manifest["doubted"])
-        tagger, fast = (_tagger(manifest[role], name, folder) for role, name in _TAGGER_FILES.items())
+        tagger, fast = (
+            _tagger(manifest[role], name, folder, taggers) for role, name in _TAGGER_FILES.items()
+        )
         (lessons,) = _strings([manifest["lessons"]])
     except MALFORMED as error:
         raise folder.damaged(f"its manifest does not fit its format ({error!r:.200})") from None
@@ -218,13 +151,15 @@ def _strings(value: Any) -> list[str]:
     return value
 
 
-def _tagger(described: dict[str, Any] | None, name: str, folder: Folder) -> StoredTagger | None:
+def _tagger(
+    described: dict[str, Any] | None, name: str, folder: Folder, taggers: Mapping[str, Rebuild]
+) -> StoredTagger | None:
     if described is None:
         return None
-    if described["kind"] not in TAGGER_KINDS:
+    if described["kind"] not in taggers:
         raise folder.damaged(f"this seedner has no tagger of the kind {described['kind']!r:.40}")
     state = TaggerState(dict(described["config"]), safetensors.numpy.load(folder.read(name)))
-    return StoredTagger(described["kind"], state, folder)
+    return StoredTagger(described["kind"], state, taggers[described["kind"]], folder)
 
 
 def _embeddings(folder: Folder) -> Embeddings:

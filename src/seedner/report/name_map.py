@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from seedner.report.contents import Name, Section, Subject
-from seedner.report.projection import Floats, project
+from seedner.arrays import Floats, unit_rows
+from seedner.model.lexicon import Entry
+from seedner.model.parts import Parts
+from seedner.report.contents import Section
 from seedner.text.matching import name_key
 
 WIDTH, HEIGHT = 1000, 560
 _MARGIN, _DOTS, _SPELLED, _LONGEST = 24, 360, 70, 26
+_PERPLEXITY = 25
 _LETTER_WIDTH, _LINE_HEIGHT, _HASHES = 6.4, 14, 512
 
 
@@ -20,7 +24,7 @@ _LETTER_WIDTH, _LINE_HEIGHT, _HASHES = 6.4, 14, 512
 class Dot:
     """A name's place. Its `caption`, if it has one, runs away from it from `caption_x`."""
 
-    entry: Name
+    entry: Entry
     colour: str
     x: float
     y: float
@@ -29,7 +33,7 @@ class Dot:
     caption_x: float
 
 
-def map_names(model: Subject, sections: Sequence[Section]) -> tuple[list[Dot], bool]:
+def map_names(model: Parts, sections: Sequence[Section]) -> tuple[list[Dot], bool]:
     """The dots, and whether they are placed by the model's embeddings or, for want of any, by spelling."""
     colours = {section.label: section.colour for section in sections}
     # The labels take turns, so that a small one is not crowded out.
@@ -41,7 +45,7 @@ def map_names(model: Subject, sections: Sequence[Section]) -> tuple[list[Dot], b
     if len(entries) < 3:
         return [], False
     by_meaning = len(embedded) > 2
-    points = project(table[[rows[name_key(e.name)] for e in entries]] if by_meaning else _spellings(entries))
+    points = _project(table[[rows[name_key(e.name)] for e in entries]] if by_meaning else _spellings(entries))
     points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
     points = _MARGIN + points * np.array([WIDTH - 2 * _MARGIN, HEIGHT - 2 * _MARGIN])
     largest = max(entry.count for entry in entries)
@@ -64,6 +68,18 @@ def map_names(model: Subject, sections: Sequence[Section]) -> tuple[list[Dot], b
     return dots, by_meaning
 
 
+def _project(vectors: Floats) -> Floats:
+    """Place (N, d) vectors on a plane by t-SNE, after their directions from their mean. N is at least 3."""
+    from sklearn.manifold import TSNE
+
+    centred = np.nan_to_num(vectors.astype(np.float64))
+    directions = unit_rows(centred - centred.mean(axis=0))
+    perplexity = min(_PERPLEXITY, max(1.5, len(vectors) / 4))
+    tsne = TSNE(perplexity=perplexity, max_iter=300, init="random", random_state=0)
+    with threadpool_limits(1):
+        return np.asarray(tsne.fit_transform(directions), np.float64)
+
+
 def _is_free(left: float, right: float, y: float, taken: list[tuple[float, float, float]]) -> bool:
     clashes = (
         left < end + 2 and start < right + 2 and abs(y - at) < _LINE_HEIGHT for start, end, at in taken
@@ -71,7 +87,7 @@ def _is_free(left: float, right: float, y: float, taken: list[tuple[float, float
     return left >= 0 and right <= WIDTH and not any(clashes)
 
 
-def _spellings(entries: Sequence[Name]) -> Floats:
+def _spellings(entries: Sequence[Entry]) -> Floats:
     """(N, _HASHES) which runs of three characters each name holds."""
     vectors = np.zeros((len(entries), _HASHES))
     for row, entry in enumerate(entries):

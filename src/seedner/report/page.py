@@ -5,11 +5,12 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from seedner.formats.target import encode
+from seedner.model.parts import Parts
 from seedner.report import charts, name_map
-from seedner.report.contents import Subject, sections_of
+from seedner.report.contents import sections_of
 
 
-def render_report(model: Subject) -> bytes:
+def render_report(model: Parts) -> bytes:
     """A page without scripts or links to other files. The same model always gives the same bytes."""
     sections = sections_of(model.labels, model.lexicon, model.rules)
     dots, by_meaning = name_map.map_names(model, sections)

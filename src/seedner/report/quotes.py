@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from seedner.report.contents import Name, sections_of
+from seedner.model.lexicon import Entry
+from seedner.report.contents import sections_of
 from seedner.text.matching import Matcher
 from seedner.text.tokens import Corpus
 
@@ -13,7 +14,7 @@ _REACH, _COMPARED = 42, 30
 _PARAGRAPH = re.compile(r"\n\s*\n|\f")
 
 
-def quote_names(labels: Sequence[str], lexicon: Iterable[Name], corpus: Corpus) -> dict[str, list[str]]:
+def quote_names(labels: Sequence[str], lexicon: Iterable[Entry], corpus: Corpus) -> dict[str, list[str]]:
     """For each label's commonest names: the words before one mention, the mention, and the words after."""
     names = [entry.name for section in sections_of(labels, lexicon, ()) for entry in section.quoted]
     matcher = Matcher(names)

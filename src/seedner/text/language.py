@@ -1,12 +1,9 @@
 """Whether a corpus is in English."""
 
 from seedner.text.tokens import Corpus
+from seedner.text.word_lists import FUNCTION_WORDS
 
-# Frequent in any English prose, and no common word of another language.
-_ENGLISH = frozenset("the and with that this from were which have been it you they after".split())  # noqa: SIM905
-_ELSEWHERE = frozenset(
-    "de la el que y en los der und das ist les et du une il di che het een och og ja yang dan".split()  # noqa: SIM905
-)
+_ENGLISH, _ELSEWHERE = (frozenset(FUNCTION_WORDS[language].split()) for language in ("english", "other"))
 
 
 def is_english(corpus: Corpus) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import regex
 
-from seedner.text.tokens import BLANK_LINE, LINE_BREAK, TOKEN, TOUCHING, Corpus, Indices, tokenise
+from seedner.arrays import Indices
+from seedner.text.tokens import BLANK_LINE, LINE_BREAK, TOKEN, TOUCHING, Corpus, tokenise
 
 _LONGEST_ACRONYM = 5
 _PLAIN = str.maketrans("’‘ʼ´“”‐‑‒–−ı", "''''\"\"-----i", "\u00ad\u200c\u200d\u2060\ufe0e\ufe0f")

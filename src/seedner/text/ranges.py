@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from seedner.text.tokens import Indices
+from seedner.arrays import Floats, Indices, Mask
 
 
 def members(ranges: Indices) -> Indices:
@@ -23,7 +23,7 @@ def totals(values: NDArray[np.generic], ranges: Indices) -> NDArray[np.float64]:
     return running[ranges[:, 1]] - running[ranges[:, 0]]
 
 
-def overlapping(ranges: Indices, others: Indices) -> NDArray[np.bool_]:
+def overlapping(ranges: Indices, others: Indices) -> Mask:
     """(M,) whether each range shares a token with any of the others."""
     opened = np.searchsorted(np.sort(others[:, 0]), ranges[:, 1])
     return opened > np.searchsorted(np.sort(others[:, 1]), ranges[:, 0], side="right")
@@ -48,7 +48,13 @@ def first_fit(ranges: Indices) -> Indices:
     return np.array(kept, np.int64)[np.argsort(ranges[kept, 0])]
 
 
-def runs(linked: NDArray[np.bool_]) -> Indices:
+def runs(linked: Mask) -> Indices:
     """Cut N tokens into ranges, given (N,) whether each token stays with the one before it."""
     starts = np.flatnonzero(~linked)
     return np.column_stack([starts, np.append(starts, len(linked))[1:]])
+
+
+def means(rows: Floats, ranges: Indices) -> Floats:
+    """Give the (M, d) mean of (N, d) rows over each of (M, 2) ranges, none of them empty."""
+    sizes = ranges[:, 1] - ranges[:, 0]
+    return np.add.reduceat(rows[members(ranges)], np.cumsum(sizes) - sizes) / sizes[:, None]

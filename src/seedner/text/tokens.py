@@ -10,7 +10,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-Indices = NDArray[np.int64]
+from seedner.arrays import Indices, Mask
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _JOINERS = r"\u00ad\u200c\u200d\u2060"
@@ -58,18 +58,18 @@ class Corpus:
         of_token = np.fromiter(map(numbers.__getitem__, self.words), np.int64, len(self))
         return list(numbers), of_token
 
-    def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
+    def where(self, test: Callable[[str], object]) -> Mask:
         """(N,) whether each token passes a test, which is run once for each distinct one."""
         types, of_token = self.types
         return np.fromiter(map(test, types), bool, len(types))[of_token]
 
     @cached_property
-    def lettered(self) -> NDArray[np.bool_]:
+    def lettered(self) -> Mask:
         """(N,) whether each token is of letters or digits, and so no symbol."""
         return self.where(lambda word: word[0].isalnum())
 
     @cached_property
-    def glued(self) -> NDArray[np.bool_]:
+    def glued(self) -> Mask:
         """(N,) whether each token is a symbol inside a word, as in "MK-3475"."""
         tied = self.gaps == TOUCHING
         return ~self.lettered & tied & np.roll(self.lettered, 1) & np.roll(tied & self.lettered, -1)
@@ -155,7 +155,7 @@ def _tokenise_together(texts: Sequence[str]) -> Corpus:
     return Corpus(texts, words, starts - shifts, ends - shifts, gaps, bounds)
 
 
-def _edges(text: str, codes: NDArray[np.uint32]) -> tuple[Indices, Indices, NDArray[np.bool_]]:
+def _edges(text: str, codes: NDArray[np.uint32]) -> tuple[Indices, Indices, Mask]:
     """Where tokens start and end, and which characters they hold. The text opens and closes with a space.
 
     Looking each character up is several times quicker than running the expression.

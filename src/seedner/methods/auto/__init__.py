@@ -1,5 +1,1 @@
-"""The default method. `recipe` runs the steps: evidence, examples, labelling, teaching and listing."""
-
-from seedner.methods.auto.recipe import learn
-
-__all__ = ["learn"]
+"""The default method. `pipeline` lists its stages."""

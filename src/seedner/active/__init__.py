@@ -1,0 +1,1 @@
+"""Active learning: choosing questions, recording answers, and explaining a label."""

@@ -1,0 +1,49 @@
+"""`seedner.questions`, `seedner.answer` and `seedner.explain`, on a model or on a model's folder."""
+
+import os
+from collections.abc import Iterable, Mapping
+
+from seedner.active.explanation import Explanation, explain_name
+from seedner.active.questions import Question, QuestionRanker
+from seedner.active.session import Session
+from seedner.api import Model
+from seedner.errors import InputError
+from seedner.learning.driver import relearn
+from seedner.model.answers import Answer, check_answer
+from seedner.model.working_cache import read_corpus
+from seedner.progress import Progress, silent
+
+ModelOrFolder = Model | str | os.PathLike[str]
+
+
+def questions(model: ModelOrFolder, count: int = 10) -> list[Question]:
+    """The names whose answers would help most, best first and unlike each other."""
+    if isinstance(model, Model):
+        return QuestionRanker(model).ask(count, model.edits.closed)
+    return Session(model).questions(count)
+
+
+def answer(
+    model: ModelOrFolder, answers: Mapping[str, str | None] | Iterable[Answer], *, progress: Progress = silent
+) -> Model:
+    """A new model that has learned from the answers, without encoding the corpus again.
+
+    `answers` map names to a label, to OTHER, or to `None` for a skip; an `Answer` can correct a boundary too.
+    Given a folder, the answers are written there first, and the new model is saved there.
+    """
+    if isinstance(answers, str | bytes | os.PathLike) or not isinstance(answers, Iterable):
+        raise InputError('answers are a mapping from names to labels, as in {"Opdivo": "DRUG"}')
+    listed = [Answer(*pair) for pair in answers.items()] if isinstance(answers, Mapping) else answers
+    if isinstance(model, Model):
+        checked = [check_answer(given, model.labels) for given in listed]
+        return relearn(model.under(model.edits.answering(checked)), progress)
+    session = Session(model)
+    session.record(listed)
+    return session.update(progress) if session.stale else session.model
+
+
+def explain(model: ModelOrFolder, name: str) -> Explanation:
+    """Why a name has its label, or none. Print the result, or read its fields."""
+    if isinstance(model, Model):
+        return explain_name(model, name, read_corpus(model.cache) if model.cache else None)
+    return Session(model).explain(name)

@@ -1,1 +1,0 @@
-"""Improving a model by answers: choosing questions, recording answers, updating and explaining."""

@@ -1,0 +1,186 @@
+"""`seedner learn`."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import seedner
+from seedner.cli import arguments
+from seedner.cli.console import Console, counted, one_line
+from seedner.errors import InputError, OutputError, some
+from seedner.records import OTHER, Seed
+from seedner.settings import Method, Settings
+
+if TYPE_CHECKING:
+    from seedner.api import Model
+
+
+def learn(
+    corpus: arguments.CorpusPaths,
+    out: Annotated[
+        Path,
+        Option(
+            metavar="MODEL",
+            help="The folder to write. An earlier model there is replaced, but keeps its edits and answers.",
+        ),
+    ],
+    seeds: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[LABEL=]FILE",
+            help="About ten names a label: YAML, JSON, CSV, TSV, xlsx, spaCy patterns, or a folder of "
+            "LABEL.txt lists. LABEL= labels a bare list. May be repeated.",
+        ),
+    ] = None,
+    seed: Annotated[list[str] | None, Option(metavar="LABEL=NAME", help="One seed. May be repeated.")] = None,
+    label: Annotated[
+        str | None, Option("--label", metavar="LABEL", help="The label of a list of seeds that has none.")
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[LABEL=]HEADER", help="The column of names in a wider table of seeds. May be repeated."
+        ),
+    ] = None,
+    id_column: Annotated[
+        str | None, Option(metavar="HEADER", help="The column of the seeds' IDs, if not `id`.")
+    ] = None,
+    seed_sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The one sheet to read of the seeds' workbook.")
+    ] = None,
+    method: Annotated[
+        Method,
+        Option(
+            metavar="NAME",
+            help="auto, the default; match, which finds the seeds alone with no download; or a published "
+            "method: emboot, epb, pmi, propagation, pu or svm.",
+        ),
+    ] = Settings.method,
+    set_: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="A setting of the method. May be repeated."),
+    ] = None,
+    given_mentions: arguments.GivenMentions = Settings.given_mentions,
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME", help="A Hugging Face encoder's name or folder, in place of the default."),
+    ] = Settings.encoder,
+    random_state: Annotated[
+        int, Option(metavar="N", help="The same input and number give the same model.")
+    ] = Settings.random_state,
+    device: arguments.Device = None,
+    cores: arguments.Cores = None,
+    scheduler: arguments.Scheduler = None,
+    from_: arguments.From = None,
+    text_column: arguments.TextColumn = None,
+    sheet: arguments.Sheet = None,
+    encoding: arguments.Encoding = None,
+) -> None:
+    """Learn a lexicon and a tagger from documents and a few names a label.
+
+    Example: seedner learn docs --seeds seeds.yaml --out model
+    """
+    from seedner.model.folder import OWN_FILES, check_destination
+
+    if not seeds and not seed:
+        raise InputError("there are no seeds; give a file with --seeds, or names with --seed LABEL=NAME")
+    check_destination(out)
+    lists = [_labelled(value, label) if not Path(value).exists() else (value, label) for value in seeds or ()]
+    seed_paths = [Path(path) for path, _ in lists]
+    with Console() as console, arguments.running(console, device, cores, scheduler, out):
+        columns = dict(_labelled(value, None) for value in column or ())
+        listed = [Seed(name, its_label) for its_label, name in arguments.pairs(seed, "--seed", "LABEL=NAME")]
+        for path, its_label in lists:
+            listed += seedner.read_seeds(
+                path,
+                label=its_label,
+                column=columns,
+                id_column=id_column,
+                sheet=seed_sheet,
+                encoding=encoding,
+                note=console.note,
+            )
+        read = arguments.open_corpus(
+            corpus,
+            console,
+            from_,
+            text_column,
+            sheet,
+            encoding,
+            spans=given_mentions,
+            exclude=[out, *seed_paths],
+        )
+        own = {out.resolve() / name for name in OWN_FILES}
+        if clash := next((path for path in [*seed_paths, *read.files] if path.resolve() in own), None):
+            raise OutputError(f"{clash} is one of the inputs, and would be overwritten; give another --out")
+        model = seedner.learn(
+            read.documents,
+            listed,
+            method=method,
+            given_mentions=given_mentions,
+            encoder=encoder,
+            random_state=random_state,
+            options=dict(arguments.pairs(set_, "--set", "NAME=VALUE")),
+            previous=out,
+            progress=console.progress,
+        )
+        unused = model.save(out)
+    for line in _summary(model, out, unused, corpus):
+        print(one_line(line))
+    console.finish()
+
+
+def _labelled(value: str, default: str | None) -> tuple[str, str | None]:
+    """`LABEL=VALUE` or `VALUE`, as the value and its label."""
+    label, equals, rest = value.partition("=")
+    return (
+        (rest, label.strip()) if equals and label.strip() and rest and "/" not in label else (value, default)
+    )
+
+
+def _summary(model: "Model", out: Path, unused: list[str], corpus: list[str]) -> Iterator[str]:
+    from seedner.parallel.files import without_password
+
+    width = max(map(len, model.labels))
+    for label in model.labels:
+        entries = [entry for entry in model.lexicon if entry.label == label]
+        learned = [entry.name for entry in entries if entry.origin == "learned"]
+        seeds = [entry for entry in entries if entry.origin == "seed"]
+        found = sorted((entry for entry in seeds if entry.count), key=lambda entry: -entry.count)
+        if model.settings.method == "match":
+            line, examples = (
+                f"{len(found):,} of {counted(len(seeds), 'seed')} found",
+                [e.name for e in found[:5]],
+            )
+        else:
+            line, examples = (
+                f"{counted(len(learned), 'new name')} from {counted(len(found), 'seed')}",
+                learned[:5],
+            )
+        yield f"{label:<{width}}  {line}{': ' if examples else ''}{', '.join(examples)}"
+    for label in [*model.labels, OTHER]:
+        unseen = [e.name for e in model.lexicon if e.label == label and e.origin == "seed" and not e.count]
+        if unseen:
+            yield f"Seeds of {label} that never occur: {some(unseen)}"
+    if model.doubted:
+        doubts = (
+            f"{name} (like {'none of your labels' if label == OTHER else label})"
+            for name, label in model.doubted.items()
+        )
+        yield f"Seeds that are unlike the rest of their label: {some(doubts, 10)}"
+    edits = model.edits
+    kept = {
+        "answer": len(edits.answers),
+        "deleted name": len(edits.deleted_names),
+        "changed rule": len({rule.key for rule in edits.rules} | edits.deleted_rules),
+    }
+    if any(kept.values()):
+        yield f"Kept from the earlier model: {', '.join(counted(n, noun) for noun, n in kept.items() if n)}"
+    yield from (f"Note: {note}" for note in [*model.notes, *unused])
+    yield f"Saved {out}. Read {out / 'report.html'}, and edit {out / 'lexicon.csv'} if you like."
+    given = ["--given-mentions"] if model.settings.given_mentions else []
+    inputs = shlex.join([str(out), without_password(corpus[0]), *given])
+    yield f"Next: seedner tag {inputs} --out entities.jsonl"

@@ -1,0 +1,1 @@
+"""The frozen pretrained encoder: fetching it, windows of subwords, and its quantized forward pass."""

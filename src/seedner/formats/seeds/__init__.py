@@ -1,0 +1,1 @@
+"""Seed lists, from tables, mappings and plain files."""

@@ -1,0 +1,62 @@
+"""Tagged documents to a file or standard output, in the format asked for."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
+from pathlib import Path
+
+from seedner.errors import OutputError
+from seedner.formats.reader import PathLike
+from seedner.formats.source import Note, log, suffix_of
+from seedner.formats.target import Target
+from seedner.records import DocumentLike, as_documents
+from seedner.settings import OutputFormat, check_choice
+
+_SUFFIXES: dict[str, OutputFormat] = {
+    ".json": "json",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
+    ".parquet": "parquet",
+    ".spacy": "docbin",
+    **dict.fromkeys((".conll", ".iob", ".iob2", ".bio"), "conll"),
+    **dict.fromkeys((".html", ".htm"), "html"),
+}
+_NOT_WRITTEN = (".pdf", ".docx", ".xls", ".xml", ".yaml", ".yml", ".md", ".ann")
+
+
+def write_documents(
+    documents: Iterable[DocumentLike],
+    path: PathLike | None,
+    *,
+    format: OutputFormat | None = None,
+    labels: Sequence[str] = (),
+    short_forms: Mapping[str, str] | None = None,
+    note: Note = log,
+) -> None:
+    """Write a file whole or not at all, or standard output if `path` is `None`.
+
+    The format is by default the extension's, or JSONL. `labels` complete an annotation tool's
+    configuration, and the table of counts merges names by `short_forms`; a model has both.
+    """
+    target = Target(None if path is None else Path(path), labels, short_forms or {}, note)
+    format = format or format_of(target.path)
+    check_choice("output format", format, OutputFormat)
+    if target.path and target.path.is_dir() and format != "brat":
+        raise OutputError(f"{target.path} is a folder; name a file to write")
+    checked = as_documents(documents)
+    # Imported here, so that a format's library loads only when it is asked for.
+    if format in ("csv", "tsv", "xlsx"):
+        import_module("seedner.formats.spreadsheet").write(checked, target, format)
+    elif format == "json":
+        import_module("seedner.formats.jsonl").write_json(checked, target)
+    else:
+        module = "highlighted" if format == "html" else format.replace("-", "_")
+        import_module(f"seedner.formats.{module}").write(checked, target)
+
+
+def format_of(path: Path | None) -> OutputFormat:
+    """The format that a file's extension asks for, or JSONL."""
+    suffix = suffix_of(path) if path else ""
+    if suffix in _NOT_WRITTEN:
+        raise OutputError(f"{path}: tagged documents are not written as {suffix}; choose a format with --to")
+    return _SUFFIXES.get(suffix, "jsonl")

@@ -1,1 +1,0 @@
-"""Arrays to scores. Nothing here reads text or files."""

@@ -1,0 +1,1 @@
+"""The driver, which takes documents and seeds to a model by any method."""

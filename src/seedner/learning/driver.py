@@ -1,0 +1,196 @@
+"""From the user's documents and seeds to a model, by any method."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from seedner.api import Model
+from seedner.arrays import Indices
+from seedner.errors import InputError, some
+from seedner.learning.corpus_counts import with_corpus_counts
+from seedner.learning.large_corpus import Scan, scan_corpus
+from seedner.learning.seeds import (
+    Seeds,
+    distinct_seeds,
+    list_seeds,
+    seed_entries,
+    unify_labels,
+    with_answers,
+)
+from seedner.methods.catalogue import Learner, find_learner
+from seedner.methods.task import Task
+from seedner.model.edits import Edits
+from seedner.model.folder import (
+    CORPUS_COUNTS,
+    INPUT,
+    Folder,
+    check_destination,
+    locked,
+)
+from seedner.model.lexicon import Entry, Lookup, learned_score
+from seedner.model.storage import read_edits
+from seedner.model.working_cache import Cache, TrainingInput, opened, read_input, write_input
+from seedner.progress import Progress, silent
+from seedner.records import OTHER, Document, DocumentLike
+from seedner.report.quotes import quote_names
+from seedner.settings import Method, Settings
+from seedner.text.documents import bare_mentions, corpus_of
+from seedner.text.matching import Matcher, name_key, tidy_name
+from seedner.text.names import given_mentions as find_given
+from seedner.text.spans import Spans
+from seedner.text.tokens import Corpus, tokenise
+
+
+def learn(
+    documents: DocumentLike | Iterable[DocumentLike],
+    seeds: Seeds,
+    *,
+    method: Method = Settings.method,
+    given_mentions: bool = Settings.given_mentions,
+    encoder: str | os.PathLike[str] | None = Settings.encoder,
+    random_state: int = Settings.random_state,
+    options: Mapping[str, Any] | None = None,
+    previous: str | os.PathLike[str] | None = None,
+    progress: Progress = silent,
+) -> Model:
+    """Learn a lexicon and a tagger from unlabelled documents and a few names a label.
+
+    `documents` are strings, records with a "text", or `Document`s, and `seeds` map each label to its names
+    or come from `read_seeds`. With `given_mentions`, only the documents' own spans are candidates; their
+    labels are never read. `options` are the method's own settings. Remarks are in the model's `notes`.
+    If the folder `previous` holds a model, its edits and answers are kept and learned from.
+    """
+    settings = Settings(
+        method=method,
+        given_mentions=given_mentions,
+        encoder=None if encoder is None else os.fspath(encoder),
+        random_state=random_state,
+        options=dict(options or {}),
+    )
+    listed = list_seeds(seeds)
+    edits = Edits() if previous is None else _edits_in(Path(previous))
+    with scan_corpus(documents, listed, find_learner(settings).most_tokens, given_mentions, progress) as scan:
+        corpus, given = _corpus(scan.documents, given_mentions)
+        source = TrainingInput(corpus.texts, listed, given)
+        return _fit(source, corpus, edits, settings, progress, {INPUT: write_input(source)}, scan=scan)
+
+
+def relearn(model: Model, progress: Progress = silent) -> Model:
+    """Learn again from the model's working cache, with all its edits and answers."""
+    source = read_input(model.cache)
+    cache = {name: model.cache[name] for name in (INPUT, CORPUS_COUNTS) if name in model.cache}
+    corpus = tokenise(source.texts)
+    return _fit(source, corpus, model.edits, model.settings, progress, cache, earlier=model.cache)
+
+
+def _edits_in(path: Path) -> Edits:
+    if check_destination(path) is None:
+        return Edits()
+    with locked(path):
+        return read_edits(Folder(path))
+
+
+def _fit(
+    source: TrainingInput,
+    corpus: Corpus,
+    edits: Edits,
+    settings: Settings,
+    progress: Progress,
+    cache: dict[str, bytes],
+    *,
+    scan: Scan | None = None,
+    earlier: Cache | None = None,
+) -> Model:
+    """Learn from a new corpus's `scan`, or again from the `earlier` cache. `cache` gains the new files."""
+    notes: list[str] = []
+    learner = find_learner(settings)
+    seeds = unify_labels(source.seeds, notes)
+    labels = sorted({seed.label for seed in seeds} - {OTHER})
+    seeds, answers = with_answers(seeds, edits, labels, notes)
+    listed = [*seeds, *answers]
+    lookup = Lookup([Entry(seed.name, seed.label, 1.0, 0, "seed") for seed in listed], labels)
+    distinct = [listed[row] for row in distinct_seeds(listed, lookup, notes)]
+
+    known = lookup.label(*lookup.match(corpus, source.given))
+    notes += _check_occurrences(known, labels, settings, learner)
+    entries = seed_entries(distinct, corpus, source.given)
+
+    task = Task(corpus, distinct, labels, known.mentions, known.labels, source.given, settings, progress)
+    learned = learner.learn(replace(task, cache=earlier, answered=len(answers)))
+    cache |= learned.cache
+
+    entries += _new_entries(learned.names, lookup.matcher)
+    if scan and (corpus_counts := scan.corpus_counts(entries, labels, learned)):
+        cache[CORPUS_COUNTS] = corpus_counts
+    if CORPUS_COUNTS in cache:
+        with opened(cache, CORPUS_COUNTS) as corpus_counts:
+            entries = with_corpus_counts(entries, corpus_counts)
+    order = {label: number for number, label in enumerate([*labels, OTHER])}
+    entries.sort(key=lambda entry: order[entry.label])
+    embeddings, answered = learned.embeddings, edits.entries(labels)
+    model = Model(
+        labels,
+        entries,
+        learned.tagger,
+        settings,
+        [*notes, *learned.notes],
+        learned.rules,
+        _short_forms(learned.short_forms, entries),
+        None if embeddings is None else lambda: embeddings,
+        learned.fast,
+        learned.rounds,
+        {name: label for name, label in learned.doubted.items() if name_key(name) not in answered},
+        lessons=edits.lessons,
+        cache=cache,
+    ).under(edits)
+    return replace(model, quotes=quote_names(labels, model.lexicon, corpus))
+
+
+def _corpus(read: Sequence[Document], given_mentions: bool) -> tuple[Corpus, Indices | None]:
+    corpus = corpus_of(read)
+    if not len(corpus):
+        cause = "its documents hold no text" if read else "it holds no documents"
+        raise InputError(f"the corpus is empty: {cause}")
+    if not given_mentions:
+        return corpus, None
+    given = find_given(corpus, list(map(bare_mentions, read)))
+    if not len(given):
+        raise InputError(
+            'no document has spans; drop --given-mentions, or give "spans" with a start and an end'
+        )
+    return corpus, given
+
+
+def _check_occurrences(
+    known: Spans, labels: Sequence[str], settings: Settings, learner: Learner
+) -> list[str]:
+    """Notes on the labels whose seeds never occur. If that is all of them, there is nothing to learn from."""
+    occurring = set(known.labels.tolist())
+    absent = [label for number, label in enumerate(labels) if number not in occurring]
+    where = "among the given mentions" if settings.given_mentions else "in the corpus"
+    if absent == labels and learner.needs_mentions:
+        raise InputError(
+            f"no seed occurs {where} under a single label; give names as the documents spell them, "
+            "or add documents"
+        )
+    return (
+        [f"no seed of {some(absent, 20)} occurs {where}, so there is nothing to learn from"] if absent else []
+    )
+
+
+def _new_entries(names: Iterable[Entry], seeds: Matcher) -> list[Entry]:
+    """As they will be read back, so that a saved model tags exactly as this one does."""
+    return [
+        Entry(tidy_name(entry.name), entry.label, learned_score(entry.score), int(entry.count))
+        for entry in names
+        if seeds.lookup(entry.name) is None and tidy_name(entry.name)
+    ]
+
+
+def _short_forms(found: Mapping[str, str], entries: Sequence[Entry]) -> dict[str, str]:
+    """Under the lexicon's own spellings."""
+    full_names = {name_key(short): tidy_name(full) for short, full in found.items()}
+    keyed = ((entry.name, name_key(entry.name)) for entry in entries) if found else ()
+    return {name: full_names[key] for name, key in keyed if key in full_names}

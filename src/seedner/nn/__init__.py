@@ -1,0 +1,1 @@
+"""The small networks over tokens: the boundary model, the taggers and their trainer."""

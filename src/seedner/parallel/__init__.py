@@ -1,0 +1,1 @@
+"""Spans that outgrows one process: shards, local and Dask workers, and resuming."""

@@ -1,0 +1,1 @@
+"""Patterns, spelling tests, the decision list, and rule induction."""

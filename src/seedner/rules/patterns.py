@@ -1,0 +1,163 @@
+"""Surface patterns: the few tokens before a mention, after it, or both, and tests of its spelling."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from seedner.arrays import Indices
+from seedner.errors import InputError
+from seedner.rules.spelling import WRITTEN, SpellingTest, pass_tests
+from seedner.text.matching import fold
+from seedner.text.tokens import FULL_STOPS, TOKEN, Corpus
+
+SLOT = "@ENTITY"
+NUMBER = "@NUMBER"
+"""Stands for any token of digits."""
+
+# A context is written in lower case, so it never holds the first of these.
+_AND = re.compile(rf" AND | and (?={WRITTEN})")
+
+Words = tuple[str, ...]
+Context = tuple[Words, Words]
+
+
+class Pattern(NamedTuple):
+    """Folded tokens on each side of a mention, in reading order. They never cross a sentence's end."""
+
+    left: Words
+    right: Words
+    tests: tuple[SpellingTest, ...] = ()
+    """The mention must have all of these too."""
+
+    def __str__(self) -> str:
+        context = [" ".join([*self.left, SLOT, *self.right])] * (self.has_context or not self.tests)
+        return " AND ".join([*context, *map(str, self.tests)])
+
+    @classmethod
+    def parse(cls, text: str) -> "Pattern":
+        """Undo `str`. What is malformed, or can match nothing, is refused."""
+        if text.count(SLOT) > 1:
+            raise InputError(f"the pattern {text.strip()!r} may hold {SLOT} only once")
+        sides: list[str] = []
+        tests = []
+        for part in _AND.split(" ".join(text.split()))[:: _AND.groups + 1]:
+            test = part.removeprefix(f"{SLOT} ")
+            if SLOT in part and not (re.fullmatch(WRITTEN, test) and not test[-1].isalpha()):
+                sides = part.split(SLOT)
+            else:
+                tests.append(SpellingTest.parse(test))
+        left, right = map(_words, sides or ["", ""])
+        pattern = cls(left, right, tuple(tests))
+        if reason := pattern._fault():
+            raise InputError(f"the rule can never fire: {reason}")
+        return pattern
+
+    @property
+    def has_context(self) -> bool:
+        return bool(self.left or self.right)
+
+    def contains(self, other: "Pattern") -> bool:
+        """Whether `other` is this pattern with less in it, and so matches wherever this one does."""
+        reach = len(self.left) - len(other.left)
+        same_sides = self.left[reach:] == other.left and self.right[: len(other.right)] == other.right
+        return reach >= 0 and same_sides and set(other.tests) <= set(self.tests)
+
+    def _fault(self) -> str | None:
+        words = self.left + self.right
+        if not FULL_STOPS.isdisjoint(self.left + self.right[:-1]):
+            return "a pattern does not reach past the end of a sentence"
+        if NUMBER in words and any(map(str.isdigit, words)):
+            return f"a pattern with {NUMBER} must have it in place of every number"
+        clashes = (pair for pair in permutations(self.tests, 2) if pair[0].excludes(pair[1]))
+        return next((f"no name passes both `{one}` and `{two}`" for one, two in clashes), None)
+
+
+def _words(side: str) -> Words:
+    parts = [[NUMBER, *map(plain, TOKEN.findall(part))] for part in side.split(NUMBER)]
+    return tuple(word for part in parts for word in part)[1:]
+
+
+@lru_cache(maxsize=1 << 16)
+def plain(word: str) -> str:
+    """A token folded, unless that would make several of it ("½"), which could not be read back."""
+    folded = fold(word)
+    return folded if TOKEN.fullmatch(folded) else word
+
+
+def contexts(corpus: Corpus, mentions: Indices, width: int, *, numbers: bool = False) -> list[Context]:
+    """Up to `width` folded tokens on each side of each of (M, 2) mentions, within its sentence.
+
+    With `numbers`, each token of digits is `NUMBER`.
+    """
+    bounds, (types, of_token) = corpus.sentence_bounds, corpus.types
+    folded = [NUMBER if numbers and word.isdigit() else word for word in map(plain, types)]
+    words = tuple(np.array(folded, object)[of_token])
+    opens = bounds[np.searchsorted(bounds, mentions[:, 0], side="right") - 1]
+    closes = bounds[np.searchsorted(bounds, mentions[:, 1])]
+    lows, highs = np.maximum(opens, mentions[:, 0] - width), np.minimum(closes, mentions[:, 1] + width)
+    return [
+        (words[low:first], words[last:high])
+        for low, first, last, high in zip(*np.vstack([lows, mentions.T, highs]).tolist(), strict=True)
+    ]
+
+
+def cut(around: list[Context], left: int, right: int) -> Iterator[tuple[int, Context]]:
+    """The position of each context that has so many tokens a side, and those tokens."""
+    for row, (before, after) in enumerate(around):
+        if len(before) >= left and len(after) >= right:
+            yield row, (before[len(before) - left :], after[:right])
+
+
+def find_patterns(
+    corpus: Corpus, mentions: Indices, shapes: Sequence[tuple[int, int]], min_count: int
+) -> list[Pattern]:
+    """The patterns that match at least `min_count` mentions, for each (left, right) number of tokens."""
+    around = contexts(corpus, mentions, max(map(max, shapes)))
+    return [
+        Pattern(*context)
+        for left, right in shapes
+        for context, count in Counter(context for _, context in cut(around, left, right)).items()
+        if count >= min_count
+    ]
+
+
+def find_matches(corpus: Corpus, mentions: Indices, patterns: Sequence[Pattern]) -> Indices:
+    """(H, 2) pairs of a row of (M, 2) mentions and the position of a pattern that matches it, sorted."""
+    hits = np.array(list(_context_matches(corpus, mentions, patterns)), np.int64).reshape(-1, 2)
+    if tests := list(dict.fromkeys(test for pattern in patterns for test in pattern.tests)):
+        names: dict[str, int] = {}
+        of_mention = np.array(
+            [names.setdefault(name, len(names)) for name in corpus.spell(mentions)], np.int64
+        )
+        have = dict(zip(tests, pass_tests(list(names), tests), strict=True))
+        passes = np.ones((len(patterns), len(names)), bool)
+        for row, pattern in zip(passes, patterns, strict=True):
+            for test in pattern.tests:
+                row &= have[test]
+        hits = hits[passes[hits[:, 1], of_mention[hits[:, 0]]]]
+        spelled = np.flatnonzero([bool(pattern.tests) and not pattern.has_context for pattern in patterns])
+        columns, rows = np.nonzero(passes[spelled][:, of_mention])
+        hits = np.concatenate([hits, np.column_stack([rows, spelled[columns]])])
+    return hits[np.lexsort(hits.T[::-1])]
+
+
+def _context_matches(
+    corpus: Corpus, mentions: Indices, patterns: Sequence[Pattern]
+) -> Iterator[tuple[int, int]]:
+    for numbers in (False, True):
+        by_shape: dict[tuple[int, int], dict[Context, list[int]]] = defaultdict(dict)
+        for column, (left, right, tests) in enumerate(patterns):
+            if (left or right or not tests) and (NUMBER in left + right) == numbers:
+                by_shape[len(left), len(right)].setdefault((left, right), []).append(column)
+        around = contexts(corpus, mentions, max(map(max, by_shape)), numbers=numbers) if by_shape else []
+        yield from (
+            (row, column)
+            for shape, columns in by_shape.items()
+            for row, context in cut(around, *shape)
+            for column in columns.get(context, ())
+        )

@@ -1,0 +1,82 @@
+"""Rules as the text of `rules.txt`."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from seedner.errors import InputError
+from seedner.records import OTHER
+from seedner.rules.decision_list import ARROW, Rule
+from seedner.rules.patterns import NUMBER, SLOT, Pattern
+
+_HEADER = f"""\
+# One rule a line:  PATTERN {ARROW} LABEL WEIGHT  # a remark
+# A pattern is a context, where {SLOT} stands for a name and {NUMBER} for any number, or a test of the name:
+#   ends with "…"   starts with "…"   contains "…"   first word is "…"   last word is "…"   has the word "…"
+#   looks like "Xx X-d"   is capitalised   is in capitals   is in lower case
+# Join several with AND. Case is ignored in words. A weight is above 0 and at most 1, the default.
+# A name's score for a label is 1 - (1 - w1)(1 - w2)... over the rules that match it in the document,
+# and it takes the label that scores highest. The label {OTHER} blocks. Rules that you add hold in every mode.
+"""
+_REMARK = re.compile(r"\s+#(?:\s*(\d{1,18}) match(?:es)?)?(?:, e\.g\. (.*)|.*)")
+
+
+def format_rules(rules: Sequence[Rule]) -> str:
+    """The text of `rules.txt`, with a blank line between labels."""
+    lines = [_HEADER.rstrip()]
+    for number, rule in enumerate(rules):
+        if number == 0 or rule.label != rules[number - 1].label:
+            lines.append("")
+        pattern = re.sub("^#", r"\\#", str(rule.pattern))
+        line = f"{pattern:<48} {ARROW} {rule.label} {rule.weight}"
+        if rule.matches or rule.example:
+            line += f"  # {rule.matches} match{'' if rule.matches == 1 else 'es'}"
+            line += f", e.g. {' '.join(rule.example.split())}" if rule.example else ""
+        lines.append(line)
+    return "\n".join(lines) + "\n"
+
+
+def parse_rules(
+    text: str, source: str, labels: Sequence[str], learned: Collection[str] | None = None
+) -> list[Rule]:
+    """Undo `format_rules`, on a file that a person may have edited. OTHER is always a label.
+
+    A rule is the user's if its key is not among the `learned` ones.
+    """
+    rules = []
+    for number, line in enumerate(re.split(r"\r\n|[\r\n]", text.removeprefix("\ufeff")), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            try:
+                rules.append(_parse_rule(line.strip(), [*labels, OTHER]))
+            except InputError as error:
+                raise InputError(f"{source}, line {number}: {error}") from None
+    return [
+        rule if learned is None or rule.key in learned else replace(rule, origin="user") for rule in rules
+    ]
+
+
+def _parse_rule(line: str, labels: list[str]) -> Rule:
+    written, arrow, verdict = line.partition(ARROW)
+    if not arrow:
+        raise InputError(f'a rule needs "{ARROW}", as in "{SLOT} said {ARROW} {labels[0]} 0.9"')
+    pattern = Pattern.parse(re.sub(r"^\\#", "#", written))
+    verdict = verdict.strip()
+    # A label may itself hold spaces, digits or "#", so it is recognised rather than split off.
+    fitting = [label for label in labels if re.match(rf"{re.escape(label)}(?!\S)", verdict)]
+    if not fitting:
+        given = _REMARK.sub("", verdict)
+        raise InputError(f"{given!r} does not start with a label; the model has {', '.join(labels)}")
+    label = max(fitting, key=len)
+    rest = verdict[len(label) :]
+    remark = _REMARK.search(rest)
+    number = _REMARK.sub("", rest).strip()
+    try:
+        weight = float(number or 1)
+    except ValueError:
+        weight = np.nan
+    if not 0 < weight <= 1:
+        raise InputError(f"the weight {number!r} must be a number above 0 and at most 1")
+    matches, example = remark.groups("") if remark else ("", "")
+    return Rule(pattern, label, weight, int(matches or 0), example)
