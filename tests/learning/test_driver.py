@@ -1,4 +1,3 @@
-import sys
 from types import SimpleNamespace
 
 import pytest
@@ -6,6 +5,7 @@ import pytest
 import seedner
 from seedner import Seed
 from seedner.errors import InputError
+from seedner.methods.catalogue import Learner
 from seedner.methods.task import Learned
 from seedner.model.lexicon import Entry
 
@@ -17,7 +17,7 @@ def method(monkeypatch):
     """Stands in for a method: keeps the task that it is given, and returns what the test sets."""
     stand_in = SimpleNamespace(learned=Learned())
     stand_in.learn = lambda task: setattr(stand_in, "task", task) or stand_in.learned
-    monkeypatch.setitem(sys.modules, "seedner.methods.auto", stand_in)
+    monkeypatch.setattr("seedner.learning.driver.find_learner", lambda _: Learner(learn=stand_in.learn))
     return stand_in
 
 
