@@ -7,25 +7,13 @@ import numpy as np
 import regex
 
 from seedner.arrays import Indices
+from seedner.text.edges import INSIDE_A_WORD, inside_address
 from seedner.text.tokens import BLANK_LINE, LINE_BREAK, TOKEN, TOUCHING, Corpus, tokenise
 
 _LONGEST_ACRONYM = 5
 _PLAIN = str.maketrans("’‘ʼ´“”‐‑‒–−ı", "''''\"\"-----i", "\u00ad\u200c\u200d\u2060\ufe0e\ufe0f")
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\ufeff]")
 _LINE_END_HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}])[-‐\u00ad][ \t]*(?:\r\n|[\r\n])[ \t]*(?=\p{L})")
-# Places between two tokens that are nevertheless inside one word.
-_INSIDE_A_WORD = regex.compile(
-    r"""
-      (?<=[\p{L}\p{N}]) _+ [\p{L}\p{N}] | (?<=[\p{L}\p{N}]_+) [\p{L}\p{N}]  # snake_case
-    | (?<=[nN]) ['’] [tT]\b | (?<=\p{L}['’]) (?i:s|t|d|m|ll|re|ve)\b        # don't; the s of a possessive
-    | (?<=\bO) ['’] \p{Lu} | (?<=\bO['’]) \p{Lu}                            # O'Brien
-    | (?<=\b\p{L}) (?:\+\+|\#(?!\w)) | (?<=\b\p{L}\+) \+                    # C++, F#
-    | (?<=\b\p{Lu}{1,2}) & \p{Lu}{1,2}\b | (?<=\b\p{Lu}{1,2}&) \p{Lu}{1,2}\b  # AT&T
-    | (?<=\b\p{Lu}) \. \p{Lu}\. | (?<=\b\p{Lu}\.) \p{Lu}(?:\.|(?<=\..\..)\b)  # U.S.A.
-    | (?<=\b\d+) \. \d | (?<=\b\d+\.) \d                                    # 3.007
-    """,
-    regex.VERBOSE,
-)
 # Text that was tokenised before it reached us has spaces around these.
 _LOOSE_EDGES = frozenset(".,'\"()[]")
 
@@ -116,21 +104,26 @@ class Matcher:
         firsts = np.flatnonzero(whole | acronym | (opens & np.roll(second, -1)))
         documents = np.searchsorted(corpus.document_bounds, firsts, side="right") - 1
         gaps = corpus.gaps.tobytes() + bytes([BLANK_LINE])
+        in_address = inside_address(corpus).tobytes() + bytes(1)
         found = []
         taken = 0
         for first, document in zip(firsts.tolist(), documents.tolist(), strict=True):
-            if first < taken:
+            if first < taken or in_address[first]:
                 continue
             text = corpus.texts[document]
             for last, key in sorted(self._runs(first, folded, mended, gaps), reverse=True):
                 start, end = int(corpus.starts[first]), int(corpus.ends[last - 1])
                 number = self._number(key, text[start:end])
-                if number is None or not self._is_spaced_alike(number, key, gaps[first:last]):
+                if (
+                    number is None
+                    or in_address[last]
+                    or not self._is_spaced_alike(number, key, gaps[first:last])
+                ):
                     continue
                 inside = gaps[first] == TOUCHING and (
-                    _INSIDE_A_WORD.match(text, start) or _hangs_on(corpus, first)
+                    INSIDE_A_WORD.match(text, start) or _hangs_on(corpus, first)
                 )
-                if not inside and not (gaps[last] == TOUCHING and _INSIDE_A_WORD.match(text, end)):
+                if not inside and not (gaps[last] == TOUCHING and INSIDE_A_WORD.match(text, end)):
                     found.append((first, last, number))
                     taken = last
                     break

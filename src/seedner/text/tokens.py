@@ -30,8 +30,8 @@ _UNSEEN, _IN_WORDS, _ALONE, _DEPENDENT = range(4)
 FULL_STOPS = frozenset("。！？")
 """These always end a sentence."""
 
-TOUCHING, SPACE, LINE_BREAK, BLANK_LINE = range(4)
-"""What lies before a token. The start of a document counts as a blank line."""
+TOUCHING, SPACE, LINE_BREAK, BLANK_LINE, WIDE_SPACE = range(5)
+"""What lies before a token. A document starts after a blank line, and a tab or three spaces are wide."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Corpus:
     """(N,) offsets into the token's own text."""
     ends: Indices
     gaps: NDArray[np.uint8]
-    """(N,) TOUCHING, SPACE, LINE_BREAK or BLANK_LINE."""
+    """(N,) what lies before each: TOUCHING, SPACE and so on."""
     document_bounds: Indices
     """(documents + 1,) each document's first token, then N."""
 
@@ -190,4 +190,6 @@ def _gap_kind(space: str) -> int:
         return BLANK_LINE
     if _LINE_BREAK.search(space):
         return LINE_BREAK
+    if "\t" in space or "   " in space:
+        return WIDE_SPACE
     return SPACE if _SPACE.search(space) else TOUCHING
