@@ -5,7 +5,7 @@ import pytest
 import seedner
 from seedner import Seed
 from seedner.errors import InputError
-from seedner.methods.catalogue import Learner
+from seedner.methods.catalogue import Learner, find_learner
 from seedner.methods.task import Learned
 from seedner.model.lexicon import Entry
 
@@ -17,7 +17,12 @@ def method(monkeypatch):
     """Stands in for a method: keeps the task that it is given, and returns what the test sets."""
     stand_in = SimpleNamespace(learned=Learned())
     stand_in.learn = lambda task: setattr(stand_in, "task", task) or stand_in.learned
-    monkeypatch.setattr("seedner.learning.driver.find_learner", lambda _: Learner(learn=stand_in.learn))
+    monkeypatch.setattr(
+        "seedner.learning.driver.find_learner",
+        lambda settings: (
+            Learner(learn=stand_in.learn) if settings.method == "auto" else find_learner(settings)
+        ),
+    )
     return stand_in
 
 
