@@ -24,8 +24,8 @@ from seedner.text.ranges import members
 from seedner.text.tokens import Corpus
 
 ENGLISH = "sentence-transformers/all-mpnet-base-v2"
-MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
-_LAYERS = {ENGLISH: 4, MULTILINGUAL: 8}
+MULTILINGUAL = "FacebookAI/xlm-roberta-base"
+_LAYERS = {ENGLISH: 4, MULTILINGUAL: 8, "google-bert/bert-base-multilingual-cased": 8}
 """Layers run over text. Any other encoder runs two thirds of its own: the middle ones know names best."""
 
 _BATCH_SUBWORDS = 512

@@ -11,11 +11,11 @@ from typing import Any
 
 import huggingface_hub
 import torch
-from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from seedner.encoder.quantization import fastest_precision, float_type
 from seedner.encoder.transformer import Network, Transformer, is_supported, run_library_model
+from seedner.encoder.weights import Weights
 from seedner.errors import EncoderError
 
 _FILES = ["config.json", "model*.safetensors*", "*token*.json", "vocab.*", "merges.txt", "*.model"]
@@ -61,7 +61,8 @@ class Checkpoint:
         with self._opening():
             config = self._config()
             if is_supported(config) and (self.folder / _WEIGHTS).is_file():
-                return Transformer(config, partial(self._weights, device), layers, fastest_precision(device))
+                weights = Weights(self.folder / _WEIGHTS, device)
+                return Transformer(config, weights, layers, fastest_precision(device))
             known = self._library("AutoConfig")
             known.num_hidden_layers = layers
             if getattr(known, "layer_types", None):
@@ -71,17 +72,6 @@ class Checkpoint:
 
     def _config(self) -> dict[str, Any]:
         return dict(json.loads((self.folder / "config.json").read_bytes()))
-
-    def _weights(self, device: torch.device, name: str) -> torch.Tensor:
-        """A model with a head has a prefix before each name, and an old one has other names in its norms."""
-        older = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta")
-        # Opened anew each time, so that the pages of a tensor are let go once it has been converted.
-        with safe_open(self.folder / _WEIGHTS, "pt") as file:
-            keys = [key for key in file.keys() if {key, key.partition(".")[2]} & {name, older}]  # noqa: SIM118
-            if not keys:
-                raise ValueError(f"its weights lack {name}")
-            tensor: torch.Tensor = file.get_tensor(keys[0]).to(device, torch.float32)
-            return tensor
 
     def _library(self, kind: str, **options: Any) -> Any:
         import transformers

@@ -13,17 +13,18 @@ from torch import Tensor
 from torch.nn.functional import gelu, layer_norm, pad, scaled_dot_product_attention
 
 from seedner.encoder.quantization import Precision, linear
+from seedner.encoder.weights import Weights
 
 SubwordIds = Sequence[int]
 Network = Callable[[Sequence[SubwordIds]], Sequence[Tensor]]
 """Gives the (length, width) float32 states of each input."""
-Weights = Callable[[str], Tensor]
 
 _BERT = ("self.query", "self.key", "self.value", "output.dense", "output.LayerNorm")
 _ATTENTION = {
     **dict.fromkeys(("bert", "roberta", "xlm-roberta"), _BERT),
     "mpnet": ("attn.q", "attn.k", "attn.v", "attn.o", "LayerNorm"),
 }
+_WORDS = "embeddings.word_embeddings.weight"
 _ROWS = 32
 """Batches are filled up to a multiple of this, since a kernel is compiled and kept for each size."""
 
@@ -40,7 +41,7 @@ class Transformer:
         self, config: Mapping[str, Any], weights: Weights, layers: int, precision: Precision
     ) -> None:
         kind = config["model_type"]
-        self._words = weights("embeddings.word_embeddings.weight")
+        self._weights, (self.vocabulary_size, _) = weights, weights.shape(_WORDS)
         first = 0 if kind == "bert" else config.get("pad_token_id", 1) + 1
         self._places = weights("embeddings.position_embeddings.weight")[first:]
         self._biases = None
@@ -55,10 +56,8 @@ class Transformer:
 
     def __call__(self, inputs: Sequence[SubwordIds]) -> Sequence[Tensor]:
         sizes = list(map(len, inputs))
-        subwords = torch.tensor(
-            [subword for subwords in inputs for subword in subwords], device=self._words.device
-        )
-        states = self._words[subwords] + torch.cat([self._places[:size] for size in sizes])
+        subwords = torch.tensor([subword for subwords in inputs for subword in subwords])
+        states = self._weights.rows(_WORDS, subwords) + torch.cat([self._places[:size] for size in sizes])
         states = self._norm(pad(states, (0, 0, 0, -len(subwords) % _ROWS)))
         biases = {
             n: None if self._biases is None else self._biases[..., :n, :n].contiguous() for n in {*sizes}

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from scipy.special import expit, softmax
 
-from seedner.encoder.encoder import ENGLISH, MULTILINGUAL, Encoder, Vectors, load_encoder
+from seedner.encoder.encoder import ENGLISH, Encoder, Vectors, load_encoder
 from seedner.nn.token_network import TokenNetwork, Tokens
 from seedner.text.language import is_english
 from seedner.text.shapes import token_shapes
@@ -21,7 +21,7 @@ WEIGHTS = Path(__file__).parent / "weights"
 Language = Literal["english", "multilingual"]
 ENCODERS: dict[Language, tuple[str, str]] = {
     "english": (ENGLISH, "e8c3b32edf5434bc2275fc9bab85f82640a19130"),
-    "multilingual": (MULTILINGUAL, "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"),
+    "multilingual": ("google-bert/bert-base-multilingual-cased", "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"),
 }
 """The encoder and the revision that each set of weights was trained on."""
 
