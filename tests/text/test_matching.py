@@ -2,6 +2,7 @@ import json
 import unicodedata
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -146,3 +147,58 @@ def test_any_name_is_found_at_its_offsets(before, name, after):
     if len(own) and own.gaps[1:].max(initial=0) < 3 and not {"🚚", "i"} & set(map(fold, own.words)):
         places = corpus.locate(Matcher([name]).find(corpus)[0]).tolist()
         assert [1, 6 + own.starts[0], 6 + own.ends[-1]] in places
+
+
+@pytest.mark.parametrize(
+    ("name", "spelling"),
+    [
+        ("دمشق", "دِمَشْق"),
+        ("دمشق", "دمـــشق"),
+        ("أحمد علي", "احمد على"),
+        ("كرمان", "کرمان"),
+        ("ירושלים", "יְרוּשָׁלַיִם"),
+        ('צה"ל', "צה״ל"),
+        ("Орёл", "Орел"),
+        ("Москва", "Москва\u0301"),
+        ("Θεσσαλονίκη", "ΘΕΣΣΑΛΟΝΙΚΗ"),
+        ("Timișoara", "Timişoara"),
+        ("ग़ाज़ियाबाद", "गाजियाबाद"),
+        ("葛飾", "葛\U000e0100飾"),
+    ],
+)
+def test_optional_marks_and_variant_letters(name, spelling):
+    for listed, written in [(name, spelling), (spelling, name)]:
+        assert found([listed], f"so {written}, then") == [written]
+        assert Matcher([listed]).lookup(written) == 0
+
+
+@pytest.mark.parametrize(("name", "text"), [("Αθήνα", "Αθηνά"), ("Бой", "бои"), ("Peña", "Pena")])
+def test_a_mark_that_makes_another_word(name, text):
+    assert found([name], text) == []
+
+
+def test_listed_variants_keep_their_own_keys_and_entries():
+    matcher = Matcher(["Орёл", "Орел", "орёл"])
+    assert (name_key("Орёл"), matcher.firsts) == ("орёл", [0, 1, 0])
+    assert matcher.find(tokenise(["Орел и Орёл"]))[1].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("names", "text", "expected"),
+    [
+        (["한빛식품", "부산"], "한빛식품은 부산에서 공장을 열었다.", ["한빛식품", "부산"]),
+        (["Corvessa", "서울"], "Corvessa가 서울에서부터는 서울로도", ["Corvessa", "서울", "서울"]),
+        (["한빛 중앙 은행"], "한빛 중앙 은행의", ["한빛 중앙 은행"]),
+        (["하와이", "하와"], "하와이 하와이는", ["하와이", "하와이"]),
+        (["서울", "나"], "서울대학교 나이", []),
+        (["חיפה", "באר שבע"], "מחיפה ולבאר שבע", ["חיפה", "באר שבע"]),
+        (["دمشق", "شرم الشيخ"], "وبدمشق لشرم الشيخ", ["دمشق", "شرم الشيخ"]),
+        (["ঢাকা", "સુરત", "नाशिक"], "ঢাকায় સુરતમાં नाशिकमध्ये", ["ঢাকা", "સુરત", "नाशिक"]),
+        (["Priya Malhandra", "Norvale"], "Priya Malhandraᵃᵇ, ᵃNorvale", ["Priya Malhandra", "Norvale"]),
+    ],
+)
+def test_attached_particles(names, text, expected):
+    matcher = Matcher(names)
+    corpus = matcher.split_particles(tokenise([text, "", text]))
+    assert corpus.spell(matcher.find(corpus)[0]) == expected * 2
+    assert corpus.spell(np.arange(len(corpus))[:, None] + [0, 1]) == corpus.words

@@ -2,6 +2,8 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import regex
@@ -16,6 +18,54 @@ _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\ufeff]")
 _LINE_END_HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}])[-‐\u00ad][ \t]*(?:\r\n|[\r\n])[ \t]*(?=\p{L})")
 # Text that was tokenised before it reached us has spaces around these.
 _LOOSE_EDGES = frozenset(".,'\"()[]")
+_OPTIONAL_MARK = regex.compile(
+    r"""
+      [\u064b-\u065f\u0670\u06d6-\u06ed\u0640]       # Arabic vowels and the tatweel
+    | (?=\p{Mn}) [\u0591-\u05c7\u0730-\u074a]        # Hebrew and Syriac points
+    | (?<=\p{Cyrillic}) [\u0300\u0301]               # stress
+    | [\u093c\u09bc\u0a3c\u0b3c]                     # the nukta
+    | \p{Variation_Selector}
+    """,
+    regex.VERBOSE,
+)
+_GREEK_ACCENTS = "άέήίόύώΐΰϊϋ"
+_VARIANTS = {
+    ord(variant): letter
+    for variants, letters in [
+        ("أإآٱىیکةۀ", "ااااييكهه"),
+        ("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2),
+        ("׳״־", "'\"-"),
+        ("ёѐѝ", "ееи"),
+        ("şţ", "șț"),
+        ("ँ", "ं"),
+        (_GREEK_ACCENTS, "αεηιουωιυιυ"),  # Capitals are written without them.
+    ]
+    for variant, letter in zip(variants, letters, strict=True)
+}
+# What is written against a name, with no space, and is no part of it.
+_PARTICLE_BEFORE = regex.compile(
+    r"""
+      ו? (?:כש|ש)? [בכלמה]?                                # Hebrew
+    | (?:[وف]\p{M}*)? (?:[بكل]\p{M}*)?                     # Arabic
+    | [በከየለ]                                               # Amharic
+    | \p{Script=Latin}(?<=\p{Lm})                          # a raised letter, which marks a footnote
+    """,
+    regex.VERBOSE,
+)
+_PARTICLE_AFTER = regex.compile(
+    r"""
+      (?: 에서|에게|에게서|에|께서|께|한테|으?로(?:서|써)?      # Korean, in which several may follow
+        | 부터|까지|처럼|보다|마저|조차|밖에|하고|[와과만] ){0,2}
+      (?: [은는이가을를의도인]|이?(?:나|랑|며|라고|라는|란|다)|입니다|이었다|였다 )?
+    | র|ের|কে|তে|য়|ে                                         # Bengali
+    | માં|થી|ન[ોીાે]|નું                                        # Gujarati
+    | ला|ने|च[ाीे]|च्या|मध्ये|हून|कडून                              # Marathi
+    | (?:\p{Script=Latin}(?<=\p{Lm}))+                      # raised letters
+    """,
+    regex.VERBOSE,
+)
+_LONGEST_PARTICLE = 8
+_NO_PARTICLES = regex.compile(r"[\0-\u024f\p{Cyrillic}\p{Greek}]+")
 
 
 def fold(word: str) -> str:
@@ -51,6 +101,16 @@ def unhyphenated(text: str) -> str:
     return _LINE_END_HYPHEN.sub("", text) if "\n" in text or "\r" in text else text
 
 
+def _loose(key: str) -> str:
+    """Take from a folded name the marks that its script may leave out, and choose among variant letters.
+
+    Keys that models have saved stay as they are, so only matching goes this far.
+    """
+    if key.isascii():
+        return key
+    return " ".join(_OPTIONAL_MARK.sub("", word).translate(_VARIANTS) or word for word in key.split(" "))
+
+
 def _folded(name: str) -> str:
     if name.isascii():
         if name.replace(" ", "").isalpha():  # Most names; a dictionary loads in half the time for it.
@@ -69,6 +129,8 @@ class Matcher:
         self._names = list(names)
         self._words: dict[str, int] = {}
         self._acronyms: dict[str, int] = {}
+        self._exact: dict[tuple[bool, str], int] = {}
+        """The names beyond ASCII, by whether they are acronyms and by their keys with every mark."""
         self._prefixes: set[str] = set()
         self._seconds: set[str] = set()
         """The second token of any name."""
@@ -76,8 +138,9 @@ class Matcher:
         self.firsts: list[int] = []
         """For each name, the position of the one that stands for it."""
         for number, name in enumerate(self._names):
-            key = _folded(name)
-            self.firsts.append((self._acronyms if is_acronym(name) else self._words).setdefault(key, number))
+            key, acronym = _loose(exact := _folded(name)), is_acronym(name)
+            first = (self._acronyms if acronym else self._words).setdefault(key, number)
+            self.firsts.append(first if key.isascii() else self._exact.setdefault((acronym, exact), number))
             self._seconds.update(key.split(" ", 2)[1:2])
             while key and key not in self._prefixes:
                 self._prefixes.add(key)
@@ -86,14 +149,14 @@ class Matcher:
     def lookup(self, text: str) -> int | None:
         """The position in the list of the name that the whole text spells, if any."""
         for spelling in dict.fromkeys([text, unhyphenated(text)]):
-            if (key := _folded(spelling)) and (number := self._number(key, spelling)) is not None:
+            if (key := _loose(_folded(spelling))) and (number := self._number(key, spelling)) is not None:
                 return number
         return None
 
     def find(self, corpus: Corpus) -> tuple[Indices, Indices]:
         """(M, 2) mentions in text order, none overlapping, and (M,) their names' positions in the list."""
         types, of_token = corpus.types
-        folds = list(map(fold, types))
+        folds = [word.lower() if word.isascii() else _loose(fold(word)) for word in types]
         folded = np.array(folds, object)[of_token].tolist()
         mended = _mended_words(corpus, folded)
         whole, acronym, opens, second = (
@@ -131,9 +194,54 @@ class Matcher:
         return rows[:, :2], rows[:, 2]
 
     def _number(self, key: str, spelling: str) -> int | None:
-        if key in self._acronyms and spelling.isupper():
-            return self._acronyms[key]
-        return self._words.get(key)
+        acronym = key in self._acronyms and spelling.isupper()
+        number = self._acronyms[key] if acronym else self._words.get(key)
+        if number is None or key.isascii():
+            return number
+        if (exact := (acronym, _folded(spelling))) in self._exact:
+            return self._exact[exact]
+        # A Greek accent may be missing, but one on another syllable makes another word.
+        texts = (unhyphenated(spelling), self._names[number])
+        accents = [[at for at, c in enumerate(_folded(text)) if c in _GREEK_ACCENTS] for text in texts]
+        return None if all(accents) and set(accents[0]).isdisjoint(accents[1]) else number
+
+    def split_particles(self, corpus: Corpus) -> Corpus:
+        """Cut the tokens that are a word of a name with a particle attached, so that `find` can end there."""
+        if all(map(str.isascii, corpus.texts)):
+            return corpus
+        types, of_token = corpus.types
+        pieces = [[word] if word.isascii() else self._without_particle(word) for word in types]
+        cut = np.flatnonzero(np.array([len(parts) > 1 for parts in pieces], bool)[of_token])
+        if not len(cut):
+            return corpus
+        places = corpus.starts[cut] + [len(pieces[number][0]) for number in of_token[cut].tolist()]
+        return replace(
+            corpus,
+            words=[part for number in of_token.tolist() for part in pieces[number]],
+            starts=np.insert(corpus.starts, cut + 1, places),
+            ends=np.insert(corpus.ends, cut, places),
+            gaps=np.insert(corpus.gaps, cut + 1, TOUCHING),
+            document_bounds=corpus.document_bounds + np.searchsorted(cut, corpus.document_bounds),
+        )
+
+    def _without_particle(self, word: str) -> list[str]:
+        if _NO_PARTICLES.fullmatch(word):
+            return [word]
+        for size in range(1, min(len(word) - 1, _LONGEST_PARTICLE + 1)):
+            if _PARTICLE_AFTER.fullmatch(word[-size:]) and self._is_stem(word[:-size], word, 2):
+                return [word[:-size], word[-size:]]
+            # Two letters of Hebrew or Arabic end too many other words.
+            if _PARTICLE_BEFORE.fullmatch(word[:size]) and self._is_stem(word[size:], word, 3):
+                return [word[:size], word[size:]]
+        return [word]
+
+    def _is_stem(self, stem: str, word: str, shortest: int) -> bool:
+        key = _loose(fold(stem))
+        return len(key) >= shortest and key in self._vocabulary and _loose(fold(word)) not in self._vocabulary
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        return {prefix.rpartition(" ")[2] for prefix in self._prefixes}
 
     def _runs(
         self, first: int, folded: list[str], mended: dict[int, tuple[int, str]], gaps: bytes
