@@ -9,7 +9,7 @@ from seedner.errors import InputError
 Method = Literal["auto", "emboot", "epb", "pmi", "propagation", "pu", "svm", "match"]
 Mode = Literal["accurate", "fast", "rules"]
 InputFormat = Literal[
-    "text", "markdown", "html", "pdf", "docx", "jsonl", "json", "csv", "tsv", "xlsx", "parquet",
+    "text", "markdown", "html", "pdf", "docx", "mail", "jsonl", "json", "csv", "tsv", "xlsx", "parquet",
     "conll", "brat", "pubtator", "prodigy", "doccano", "label-studio", "docbin",
 ]  # fmt: skip
 OutputFormat = Literal[

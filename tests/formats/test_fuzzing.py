@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import seedner
 from seedner.errors import InputError, ModelError
 
+EMPTY = "\t_" * 7 + "\t"
 DOCUMENTS = {
     "a.jsonl": '{"id": 1, "text": "Ada won", "spans": [{"start": 0, "end": 3, "label": "P"}],'
     ' "answer": "accept"}\n"x"\n',
@@ -22,7 +23,13 @@ DOCUMENTS = {
     "b.txt": "1|t|Ada\n1|a|won\n1\t0\t3\tAda\tP\tX\n",
     "a.html": '<meta charset="latin2"><style>.a{display:none}@media x{}</style>'
     '<pre class="b">a\n</pre><tr><td>b<br>',
-    "a.md": "# A\n\n> - *b* [c](d)\n\n<div>\n",
+    "a.md": "# A\n\n> - *b* [c](d) <sup>1</sup>\n\n<div>\n",
+    "a.conllu": "# text = al\n" + "".join(f"{row}{EMPTY}NE=B-P\n" for row in ("1-2\tal", "1\ta", "2\tel")),
+    "c.csv": "annotation_id,annotator,id,l,text\n"
+    '1,1,1,"[{""start"": 0, ""end"": 3, ""labels"": [""P""]}]",Ada\n',
+    "a.mbox": "From a Mon Jan 1 09:00 2024\nFrom: a@b\nContent-Type: multipart/mixed; boundary=x\n\n--x\n"
+    "Content-Type: text/html; charset=latin1\n\n<p>a\n--x\n"
+    "Content-Type: message/rfc822\n\nSubject: b\n\nc\n--x--\n",
 }
 SEEDS = {
     "a.yaml": "A: &x\n  - b\n  - {name: c, id: 1}\nB: *x\n",
@@ -47,7 +54,7 @@ PARTS = [
 EDITS = st.lists(
     st.tuples(st.floats(0, 1), st.integers(0, 9), st.sampled_from(["", *PARTS])), min_size=1, max_size=4
 )
-FUZZ = settings(max_examples=60, deadline=None)
+FUZZ = settings(max_examples=60, deadline=None, derandomize=True)
 
 
 @pytest.fixture(scope="module")

@@ -102,6 +102,24 @@ RECORDS = {
         {"data": {"text": TEXT}, "annotations": [], "predictions": [{"result": RESULTS}]},
     ],
     "label studio minimal": [{"text": TEXT, "label": [RESULTS[0]["value"], RESULTS[2]["value"]]}],
+    "label studio minimal, with two tags and old spans": [
+        {"text": TEXT, "spans": OURS[:1], "a": [RESULTS[0]["value"]], "b": [RESULTS[2]["value"]]}
+    ],
+    "label studio minimal, with two annotators": [
+        {"id": 1, "text": TEXT, "l": [r["value"] for r in RESULTS[::2]], "annotator": 2, "annotation_id": 10},
+        {"id": 1, "text": TEXT, "l": [RESULTS[0]["value"]], "annotator": 1, "annotation_id": 9},
+    ],
+    "label studio minimal, with an unannotated task": [
+        {"id": 1, "text": TEXT, "l": [r["value"] for r in RESULTS[::2]], "annotator": 2, "annotation_id": 1},
+        {"id": 2, "text": TEXT, "annotator": None, "annotation_id": None},
+    ],
+    "doccano with old spans": [{"text": TEXT, "spans": OURS[:1], "label": [[3, 15, "ORG"], [16, 23, "LOC"]]}],
+    "ours, with another tagger's entities": [{"text": TEXT, "spans": OURS, "entities": OURS[:1]}],
+    "prodigy with binary records": [
+        {"text": TEXT, "spans": OURS, "answer": "accept", "_view_id": "ner_manual"},
+        {"text": TEXT, "spans": OURS[:1], "answer": "accept", "_view_id": "ner"},
+    ],
+    "prodigy with two sessions": [{"text": TEXT, "spans": OURS[:n], "_input_hash": 7} for n in (1, 2)],
 }
 
 
@@ -111,6 +129,79 @@ def test_annotation_tools(put, tool):
     assert spans(put("export.json", json.dumps(RECORDS[tool], indent=1)), note=notes.append) == [SPANS]
     assert len(notes) == (len(RECORDS[tool]) > 1)
     assert spans("export.json", spans=False) == [[]] * len(RECORDS[tool])
+
+
+def test_a_record_whose_spans_were_all_removed_has_none(put):
+    records = [
+        {"text": TEXT, "spans": OURS, "label": []},
+        {"text": TEXT, "spans": OURS, "annotator": 1, "annotation_id": 1},
+    ]
+    assert spans(put("a.json", json.dumps(records))) == [[], []]
+
+
+@pytest.mark.parametrize("tag", ["title", "heading"])
+def test_label_studio_spans_stay_with_their_own_field(put, tag):
+    other = {
+        "type": "labels",
+        "to_name": tag,
+        "value": {"start": 0, "end": 3, "text": "Ada", "labels": ["P"]},
+    }
+    task = {"data": {"text": TEXT, "title": "Ada won"}, "annotations": [{"result": [other, *RESULTS]}]}
+    notes = []
+    assert spans(put("a.json", json.dumps([task])), note=notes.append) == [SPANS]
+    assert 'spans of the field "title"' in notes[0]
+
+
+def test_label_studio_csv(put):
+    cell = json.dumps([RESULTS[0]["value"], RESULTS[2]["value"]]).replace('"', '""')
+    assert spans(
+        put("a.csv", f'annotation_id,annotator,id,label,text\n1,1,1,"{cell}",{TEXT}\n,,2,,Ada\n')
+    ) == [SPANS]
+
+
+@pytest.mark.parametrize(
+    "columns", ["{chunk} {tag}", "{tag} {chunk}", "{tag} {nested}", "O {tag}", "{bare}", "NN {bare}"]
+)
+def test_conll_tags_among_other_columns(put, columns):
+    rows = [
+        ("Norvale", "B-NP", "B-ORG", "B-LOC"),
+        ("Bank", "I-NP", "I-ORG", "O"),
+        ("won", "B-VP", "O", "O"),
+        ("it", "B-NP", "O", "O"),
+    ]
+    lines = [f"{w} " + columns.format(chunk=c, tag=t, nested=n, bare=t.split("-")[-1]) for w, c, t, n in rows]
+    assert spans(put("a.conll", "\n".join(lines))) == [SPANS[:1]]
+
+
+def test_bare_tags_in_a_text_file(put):
+    assert spans(put("train.txt", "Norvale ORG\nBank ORG\nwon O\nit O\n")) == [SPANS[:1]]
+
+
+@pytest.mark.parametrize("ending", ["SpaceAfter=No|name={}", "NE={}", "_\t{}"])
+def test_conll_u(put, ending):
+    rows = [
+        "1-2 Ada's O",
+        "1 Ada B-PER",
+        "2 's O",
+        "2.1 is O",
+        "3-4 del O",
+        "3 de O",
+        "4 el O",
+        "5 Norte B-LOC",
+    ]
+    lines = [f"{n}\t{word}\t" + "_\t" * 7 + ending.format(tag) for n, word, tag in map(str.split, rows)]
+    put("a.conllu", "# sent_id = s1\n# text = Ada's del Norte\n# gloss = plan B\n" + "\n".join(lines))
+    assert spans("a.conllu") == [[("Ada", "PER"), ("Norte", "LOC")]]
+    assert next(read_documents("a.conllu")).text == "Ada's del Norte"
+
+
+def test_only_the_pairs_of_a_brat_folder_are_gold(put):
+    for name in ("a.txt", "README", "README.md", "unannotated.txt", "kb_shortcuts.conf"):
+        put(f"project/{name}", "Ada won")
+    put("project/a.ann", "T1\tP 0 3\tAda\n")
+    notes = []
+    assert spans("project", note=notes.append) == [[("Ada", "P")]]
+    assert "unannotated.txt" in notes[0]
 
 
 def test_docbin_from_spacy(put):
@@ -127,6 +218,11 @@ def test_docbin_from_spacy(put):
         ("a.ann", "T1 ORG 0 3 Ada\n", "a.ann, line 1: a span is written"),
         ("a.pubtator", "1|t|Ada\n1\t1\t3\tAda\tPER\n", "line 2: 'Ada' is not at 1 to 3"),
         ("a.jsonl", '{"text": "Ada", "label": [[0, 9, "X"]]}', "line 1: the span"),
+        (
+            "a.json",
+            json.dumps({"data": {"text": "/data/upload/2/note.txt"}, "annotations": [{"result": RESULTS}]}),
+            "holds a URL, a path",
+        ),
         ("a.json", '[{"data": {"text": "Ada"}, "annotations": [{}]}]', "malformed result"),
     ],
 )

@@ -1,5 +1,6 @@
 import datetime
 import gzip
+import json
 import re
 import sys
 import zipfile
@@ -10,10 +11,12 @@ import docx
 import pyarrow
 import pyarrow.parquet
 import pytest
+import xlsxwriter
 
 from seedner import limits, read_documents, records
 from seedner.errors import InputError, MissingExtraError
 
+SAMPLES = Path(__file__).parents[1] / "data/formats"
 TEXTS = ["Café Norvalé, the bank, opened.", 'It said "no".\nThen it paid.']
 JSONL = '{"id": "a", "text": "Café Norvalé, the bank, opened."}\n\n'
 JSONL += '{"id": "b", "text": "It said \\"no\\".\\nThen it paid."}'
@@ -25,7 +28,7 @@ def texts(*paths, **options):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
-@pytest.mark.parametrize("text", ["é", "€5\r\n", "ÅÄÖ ©®™ ¿¡", "Malm\xf6 – “x”\r"])
+@pytest.mark.parametrize("text", ["é", "€5\r\n", "¿Dónde está Åsa®?", "Malm\xf6 – “x”\r"])
 def test_short_text_is_kept_exactly(put, text, encoding):
     assert (
         texts(put("a.txt", text, encoding), put("a.txt.gz", gzip.compress(text.encode(encoding))))
@@ -129,18 +132,62 @@ def test_docx_with_tables_tracked_changes_comments_and_headers(put):
 PICTURE = "BI /W 1 /H 1 /CS /G /BPC 8 ID x EI"
 
 
-def pdf(*pages):
+def pdf(*pages, catalogue="", more=""):
     font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
+    objects = [
+        f"<</Type/Catalog/Pages 2 0 R{catalogue}>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
+    ]
     for page in pages:
-        drawn = page if page == PICTURE else f"BT /F 12 Tf 14 TL 20 200 Td {page} ET"
+        drawn = page if PICTURE in page else f"BT /F 12 Tf 14 TL 20 200 Td {page} ET"
         objects.append(
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 300]{font}/Contents {len(objects) + 2} 0 R>>"
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 300]{font}/Contents {len(objects) + 2} 0 R{more}>>"
         )
         objects.append(f"<</Length {len(drawn)}>>\nstream\n{drawn}\nendstream")
     body = "".join(f"{number} 0 obj\n{item}\nendobj\n" for number, item in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF"
+
+
+def test_raised_marks_in_a_pdf_stand_apart_and_lowered_ones_do_not(put):
+    pages = [
+        "(Norvale) Tj /F 8 Tf 4 Ts (12) Tj",
+        "/F 8 Tf 4 Ts (a) Tj /F 12 Tf 0 Ts (Norvale) Tj",
+        "(H) Tj /F 8 Tf -3 Ts (2) Tj /F 12 Tf 0 Ts (O) Tj",
+        "0.8 0.6 -0.6 0.8 50 50 Tm (Nor) Tj (vale) Tj /F 8 Tf 4 Ts (3) Tj",
+    ]
+    words = [text.split() for text in texts(put("a.pdf", pdf(*pages)))]
+    assert words == [["Norvale", "12"], ["a", "Norvale"], ["H2O"], ["Norvale", "3"]]
+
+
+def test_a_scan_with_a_stamp_is_named_unless_it_has_been_through_ocr(put):
+    page = "q {0} 0 0 {0} 0 0 cm " + PICTURE + " Q BT {1} Tr /F 9 Tf 9 9 Td (ACME-000123) Tj ET"
+    problems = []
+    texts(
+        put("a.pdf", pdf(page.format(40, 0), page.format(300, 0), page.format(300, 3))), skip=problems.append
+    )
+    assert "only pictures on page 2;" in str(problems[0])
+
+
+def test_a_forms_values_are_read_with_or_without_a_saved_appearance(put):
+    assert texts(SAMPLES / "supplier.pdf")[0].endswith("Harrowfen Mills\nPriya Malhandra")
+    field = "<</Subtype/Widget/FT/Tx/F 4/T(a)/V(Norvale)/DA(/Helv 9 Tf)/Rect[60 195 200 215]>>"
+    form = pdf(
+        "(Firm:) Tj", catalogue="/AcroForm<</Fields[9 0 R]/NeedAppearances true>>", more="/Annots[9 0 R]"
+    )
+    assert texts(put("a.pdf", form.replace("trailer", f"9 0 obj\n{field}\nendobj\ntrailer"))) == [
+        "Firm:\nNorvale"
+    ]
+
+
+def test_a_pdf_from_right_to_left():
+    assert texts(SAMPLES / "letter.pdf")[0].splitlines() == [
+        "הרכבת יצאה מן העיר חיפה אל באר שבע בבוקר.",
+        "سافر الوفد من دمشق إلى شرم الشيخ صباح اليوم.",
+    ]
+    [mixed] = texts(SAMPLES / "mixed-directions.pdf")
+    assert "في Corvessa Ltd" in mixed
+    assert "to شرم الشيخ and באר שבע today" in mixed
 
 
 def test_pdf_pages_are_numbered_and_scanned_ones_are_named(put):
@@ -165,15 +212,85 @@ def test_a_pdf_that_unpacks_past_its_limit_is_refused(put, monkeypatch):
         texts(padded(120_000_000))
 
 
-def test_a_file_taken_for_windows_1252_is_named_with_a_sample(put):
+CITIES = "Malmö São_Paulo Zürich Nairobi Lima Milan Bogotá Oslo Köln Besançon".replace(" ", "\r\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "named"),
+    [
+        (CITIES, "cp1252", "Windows-1252"),
+        ("name,label\r\n" + "東京,CITY\r\n株式会社山田商事,COMPANY\r\n" * 50, "cp932", "cp932"),
+        ("Москва\nКазань\nСамара", "cp1251", "Windows-1251"),
+        ("Łódź\nKraków\nGdańsk\nWrocław\nPoznań", "cp1250", "Windows-1250"),
+        ("列车连接成都和重庆两地", "gbk", "gb18030"),
+    ],
+    ids=lambda value: value[:6],
+)
+def test_a_guessed_encoding_is_named_with_a_sample(put, text, encoding, named):
     notes = []
-    put("a.jsonl", '{"text": "in Москва"}\n' * 100_000, "cp1251")
-    assert next(read_documents("a.jsonl", note=notes.append, encoding="cp1251")).text == "in Москва"
-    texts(put("b.txt", "Malmö"), note=notes.append)
-    assert not notes
-    texts("a.jsonl", note=notes.append)
+    assert texts(put("a.txt", text, encoding), note=notes.append, encoding=encoding) == [text]
+    assert texts(put("b.txt", text), note=notes.append) == texts("a.txt", note=notes.append) == [text]
     [note] = notes
-    assert re.match("a.jsonl: .*Windows-1252.*in Ìîñêâà.*--encoding", note)
+    assert re.match(f"a.txt: .*{named}: '.*[^ -~].*--encoding", note)
+
+
+@pytest.mark.parametrize(
+    "text", ["ï»¿", "OTTO GmbH", '<meta charset="latin2">é', "\x1b[1mLima\x1b[0m", "+AGE-"]
+)
+def test_utf_8_is_never_taken_for_anything_else(put, text):
+    assert texts(put("a.txt", text)) == [text]
+
+
+def test_text_under_any_extension(put):
+    put("docs/README.Debian", "one")
+    put("docs/changelog.Debian.gz", gzip.compress(b"two"))
+    put("docs/notes.org", "three")
+    assert texts("docs") == ["one", "two", "three"]
+
+
+def test_a_missing_text_is_an_empty_document(put):
+    assert texts(put("a.jsonl", '{"text": null}\n{"text": NaN}\n{"text": "a"}')) == ["", "", "a"]
+
+
+@pytest.mark.parametrize("spans", [False, True])
+@pytest.mark.parametrize("own", ['"mine"', "0", '["a", "b"]', '{"a": 1}'])
+def test_a_field_called_spans_that_holds_none_is_carried_through(put, own, spans):
+    [document] = read_documents(put("a.jsonl", f'{{"text": "a", "spans": {own}}}'), spans=spans)
+    assert document.fields["input_spans"] == json.loads(own)
+
+
+def test_a_spark_folder_with_nanoseconds(put):
+    moment = pyarrow.array([1_500_000_000_000_000_001], pyarrow.timestamp("ns", "UTC"))
+    columns = {
+        "text": ["x"],
+        "at": moment,
+        "took": pyarrow.array([1001], pyarrow.duration("ns")),
+        "edits": pyarrow.ListArray.from_arrays([0, 1], pyarrow.StructArray.from_arrays([moment], ["at"])),
+    }
+    put("out/_SUCCESS", "")
+    pyarrow.parquet.write_table(pyarrow.table(columns), "out/part-0.snappy.parquet")
+    [document] = read_documents("out")
+    assert document.fields["at"].year == document.fields["edits"][0]["at"].year == 2017
+
+
+def test_a_formula_with_no_saved_value_is_named(put):
+    put("a.xlsx", {"S": [["text"], ["Lima"], ['=A2&"!"']]})
+    problems = []
+    assert texts("a.xlsx", skip=problems.append) == ["Lima"]
+    assert "a.xlsx: has formulas with no saved value in A3" in str(problems[0])
+
+
+def test_a_raised_mark_in_a_cell(put):
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        sheet, raised = book.add_worksheet(), book.add_format({"font_script": 1})
+        sheet.write("A1", "text")
+        sheet.write_rich_string("A2", "Nor", book.add_format({"bold": True}), "vale", raised, "1")
+    assert texts("a.xlsx") == ["Norvale 1"]
+
+
+def test_markdown_with_html_in_a_sentence(put):
+    source = 'Cape<br/>Town <a href="/lima">has</a> Corvessa<sup>2</sup> <!-- Drabek --> in List<String>'
+    assert texts(put("a.md", source)) == ["Cape\nTown has Corvessa 2 in List<String>"]
 
 
 def test_markdown_links_still_nest_as_far_as_real_ones_do(put):
@@ -186,7 +303,7 @@ def test_a_folder_is_read_in_order_and_nothing_is_skipped_silently(put):
         "b/2.txt": "two",
         "a.TXT": "one",
         "c.pdf": pdf(PICTURE),
-        "d.png": "",
+        "d.png": b"\x89PNG\r\n\x1a\n" + bytes(50),
         ".DS_Store": "",
     }.items():
         put(f"docs/{name}", content)
@@ -213,7 +330,7 @@ def test_a_folder_is_read_in_order_and_nothing_is_skipped_silently(put):
             'line 3: the fields are name, but there is no "text"',
         ),
         ("d.json", '[{"text": "a"}', "not valid JSON"),
-        ("d.jsonl", '{"text": null}', "holds None, not a string"),
+        ("d.jsonl", '{"text": 7}', 'line 1: .*"text" field that holds a string'),
         ("d.jsonl", "[" * 100_000, "line 1: .*(nested deeper|not valid)"),
         (
             "d.jsonl",
@@ -229,9 +346,10 @@ def test_a_folder_is_read_in_order_and_nothing_is_skipped_silently(put):
         ),
         ("d.txt", b"\x89PNG" + bytes(50), "is not text"),
         ("d.txt", "no mark at all".encode("utf-16-le"), "is not text"),
-        ("d.txt", b"\xef\xbb\xbfCaf\xe9", "another encoding too"),
+        ("d.txt", b"\xef\xbb\xbfCaf\xe9", "is not text in utf-8"),
         ("d.txt.gz", gzip.compress(b"some text")[:-9], "cut short"),
-        ("d.doc", "x", "not a known format"),
+        ("d.rtf", "{\\rtf1 x}", "not a known format"),
+        ("d.eml", "no headers", "is not mail"),
         *(
             (f"d.{kind}", "not one", "cannot be read as")
             for kind in ("pdf", "docx", "xlsx", "parquet", "spacy")
@@ -244,9 +362,9 @@ def test_what_cannot_be_read_is_named(put, name, content, message):
         texts(put(name, content))
 
 
-def test_a_missing_library_is_named_with_its_extra(put, monkeypatch):
+def test_a_missing_library_is_named(put, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
-    with pytest.raises(MissingExtraError, match=r'a\.pdf: .*pip install "seedner\[pdf\]"'):
+    with pytest.raises(MissingExtraError, match=r"a\.pdf: .*pip install pypdfium2$"):
         texts(put("a.pdf", pdf("(x) Tj")))
 
 

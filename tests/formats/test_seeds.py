@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from seedner import Seed, read_seeds
 from seedner.errors import InputError
+from seedner.formats.source import Source
+from seedner.formats.tables import read_tables
 
 DRUGS, FIRMS = ["NA", "null", "NO", "007"], ["Merck & Co., Inc.", "Café Norvalé"]
 SEEDS = [Seed(name, "DRUG") for name in DRUGS] + [Seed(name, "ORG") for name in FIRMS]
@@ -29,12 +33,17 @@ WAYS = {
 }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("table", [LONG, WIDE], ids=["long", "wide"])
 def test_a_table_however_it_is_saved(put, table, way, encoding):
     table = WAYS[way](table)
     assert read_seeds(put("seeds.CSV", table.replace("\n", "\r\n"), encoding)) == SEEDS
+
+
+@pytest.mark.parametrize("table", [LONG, WIDE], ids=["long", "wide"])
+def test_a_table_in_windows_1252(put, table):
+    assert read_seeds(put("seeds.csv", table, "cp1252")) == SEEDS
 
 
 @pytest.mark.parametrize(
@@ -163,11 +172,54 @@ def test_spacy_patterns(put):
         '{"label": "A", "pattern": [{"LOWER": {"IN": ["y", "z"]}}, {"TEXT": "-", "OP": "?"},'
         ' {"TEXT": "3"}]}\n'
         '{"label": "A", "pattern": [{"LOWER": "mr"}, {"POS": "PROPN"}]}\n'
+        '{"label": "A", "pattern": [{"LOWER": "may", "POS": "PROPN"}]}\n'
     )
     notes = []
     seeds = read_seeds(put("patterns.jsonl", patterns), note=notes.append)
     assert [seed.name for seed in seeds] == ["land's end", "y-3", "y 3", "z-3", "z 3"]
     assert "line 3 was passed over" in notes[0]
+    assert "line 4 was passed over" in notes[1]
+
+
+@pytest.mark.parametrize("column", [None, "1"])
+@pytest.mark.parametrize("name", ["s.csv", "s.txt"])
+def test_ids_in_a_column_without_a_header(put, name, column):
+    put(name, "Norvale,1998,NOR\nTessaly,2004\n")
+    seeds = read_seeds(name, label="ORG", column=column, id_column="3")
+    assert seeds == [Seed("Norvale", "ORG", "NOR"), Seed("Tessaly", "ORG")]
+    with pytest.raises(InputError, match="no column 'code'"):
+        read_seeds(name, label="ORG", column=column, id_column="code")
+
+
+def test_a_stray_stop_makes_no_new_label(put):
+    notes = []
+    seeds = read_seeds(put("s.csv", "name,label\na,ORG.\nb,ORG\nc,MISC.\n"), note=notes.append)
+    assert [seed.label for seed in seeds] == ["ORG", "ORG", "MISC."]
+    assert "'ORG.' was read as ORG" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("gold.jsonl", '{"text": "Ada won", "spans": [{"start": 0, "end": 3, "label": "P"}]}'),
+        ("gold.jsonl", '{"text": "Ada won", "label": [[0, 3, "P"]]}'),
+        ("gold.json", '[{"data": {}, "annotations": [{"result": [{"value": {"start": 0, "end": 3}}]}]}]'),
+        ("gold.conll", "Ada B-P\nwon O\n"),
+        ("train.txt", "Ada\tB-P\nwon\tO\n"),
+        ("gold.txt", "1|t|Ada won\n1\t0\t3\tAda\tP\n"),
+        ("gold.ann", "T1\tP 0 3\tAda\n"),
+    ],
+)
+def test_labelled_documents_are_no_seeds_or_answers(put, name, content):
+    with pytest.raises(InputError, match=f"{name}: holds labelled documents"):
+        read_seeds(put(name, content))
+    with pytest.raises(InputError, match=f"{name}: holds labelled documents"):
+        read_tables(Source(Path(name)), bool)
+
+
+def test_a_list_of_names_that_end_like_tags_is_seeds(put):
+    names = ["Type O", "Vitamin B", "Complex I"]
+    assert [seed.name for seed in read_seeds(put("s.txt", "\n".join(names)), label="X")] == names
 
 
 @pytest.mark.parametrize(

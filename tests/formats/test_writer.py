@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import openpyxl
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -43,7 +44,7 @@ def documents(draw):
     made = []
     for number, text in enumerate(draw(st.lists(TEXTS, min_size=1, max_size=3))):
         cuts = sorted(draw(st.sets(st.integers(0, len(text)), max_size=6)))
-        labels = st.sampled_from(["ORG", "drug-brand", "地名"])
+        labels = st.sampled_from(["ORG", "drug-brand", "地名", "a_x20_ b"])
         spans = [
             Entity(
                 start, end, text[start:end], draw(labels), 0.5, draw(st.sampled_from([None, "Q1", "MeSH:D1"]))
@@ -97,6 +98,7 @@ def test_offsets_round_trip_through_annotation_tools(tmp_path_factory, format, l
 @settings(max_examples=60, deadline=None)
 @given(documents())
 @example(AWKWARD)
+@example([Document("ï»¿", "d0")])
 def test_brat_round_trips_but_for_line_ends(tmp_path_factory, listed):
     def plain(text):
         return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "\u200b")
@@ -155,9 +157,27 @@ def test_what_other_tools_expect(put):
         ["LOC", "R&D"],
         2,
     )
-    assert Path("brat/a_b.ann").read_text() == "T1\tR&D 2 15;16 18\tBristol-Myers Co\n"
+    assert Path("brat/a_b.ann").read_text() == "T1\tR_x26_D 2 15;16 18\tBristol-Myers Co\n"
+    assert "\nR_x26_D\n" in Path("brat/annotation.conf").read_text()
+    assert "\nR_x26_D | R&D\n" in Path("brat/visual.conf").read_text()
     tokens = "-DOCSTART-\tO\n\n🚚\tO\nBristol-Myers\tB-R&D\nCo\tI-R&D\nwon\tO\n.\tO\n\nIt\tO\npaid\tO\n\n"
     assert Path("conll").read_text("utf-8") == tokens
+
+
+def test_no_brat_file_has_a_name_that_windows_reserves(tmp_path):
+    write_documents([Document("a", name) for name in ("CON", "nul.txt", "com1", "")], tmp_path, format="brat")
+    assert {path.stem for path in tmp_path.glob("*.txt")} == {"CON-1", "nul-2", "com1-3", "4"}
+
+
+def test_a_long_number_keeps_its_digits_in_a_workbook(tmp_path):
+    write_documents([Document("a", 1234567890123456789)], tmp_path / "a.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["A2"].value == "1234567890123456789"
+
+
+@pytest.mark.parametrize("text", ["\n=1+1", "＝1+1", "＋1", "－1", "＠A1"])
+def test_no_cell_runs_as_a_formula(tmp_path, text):
+    assert again(tmp_path, [Document(text, "d")], "a.csv")[0].text == text
+    assert f"'{text}" in (tmp_path / "a.csv").read_text("utf-8")
 
 
 def test_jsonl_is_strict_and_a_line_a_document(tmp_path):

@@ -19,8 +19,8 @@ CorpusPaths = Annotated[
     list[str],
     Argument(
         metavar="CORPUS",
-        help="Files or folders of text, Markdown, HTML, PDF, docx, JSONL, JSON, CSV, TSV, xlsx or Parquet, "
-        "here or at a URL such as s3://bucket/docs. - is standard input.",
+        help="Files or folders of text, Markdown, HTML, PDF, docx, mail, JSONL, JSON, CSV, TSV, xlsx or "
+        "Parquet, here or at a URL such as s3://bucket/docs. - is standard input.",
     ),
 ]
 GivenMentions = Annotated[
@@ -31,7 +31,7 @@ From = Annotated[
     Option(
         "--from",
         metavar="FORMAT",
-        help="The input's format, if its extension does not tell: text, markdown, html, pdf, docx, "
+        help="The input's format, if its extension does not tell: text, markdown, html, pdf, docx, mail, "
         "jsonl, json, csv, tsv, xlsx, parquet, conll, brat, pubtator, prodigy, doccano, label-studio "
         "or docbin.",
     ),
@@ -44,7 +44,7 @@ Sheet = Annotated[
 ]
 Encoding = Annotated[
     str | None,
-    Option(metavar="NAME", help="The encoding of files that are not Unicode, if not Windows-1252."),
+    Option(metavar="NAME", help="The encoding of files that are not Unicode, if the guess is wrong."),
 ]
 ModeOption = Annotated[
     Mode,

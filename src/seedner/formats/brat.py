@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 from seedner.errors import OutputError
@@ -14,12 +13,12 @@ from seedner.records import Document
 
 _SPAN = re.compile(r"(T[^\t]*)\t(\S+) ((?:[0-9]{1,12} [0-9]{1,12};?)+)(?:\t(.*))?")
 _REFERENCE = re.compile(r"N[^\t]*\t\S+ (\S+) (?:seedner:)?([^\t]+)")
+# brat turns any other character of a type into "_", so each is written as its code: R&D is R_x26_D.
+_UNSAFE = re.compile(r"[^A-Za-z0-9_-]|_(?=x[0-9A-F]{2,5})")
+_ESCAPED = re.compile(r"_x([0-9A-F]{2,5})_")
+_RESERVED = re.compile(r"(?i)|con|prn|aux|nul|(?:com|lpt)[0-9¹²³]")
+"""The file names that Windows refuses, whatever their extension."""
 _FRAGMENT = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
-
-
-def annotations_of(text: Path) -> Path | None:
-    path = text.with_suffix(".ann")
-    return path if path.is_file() else None
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -41,7 +40,8 @@ def read(source: Source) -> Iterator[Document]:
             if offsets is None or span[1] in spans:
                 problem = "is used twice" if offsets else f"does not fit its offsets in {source.name}"
                 raise annotations.error(f"{span[1]} {problem}", number)
-            spans[span[1]] = {"start": min(offsets), "end": max(offsets), "label": span[2]}
+            label = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), span[2])
+            spans[span[1]] = {"start": min(offsets), "end": max(offsets), "label": label}
         elif line.strip() and not re.match(r"[REAMN#*][^\t]*\t", line):
             raise annotations.error("a span is written as T1<tab>LABEL START END<tab>TEXT", number)
     listed = [span | {"id": references.get(key)} for key, span in spans.items()]
@@ -72,18 +72,17 @@ def write(documents: Iterable[Document], target: Target) -> None:
         for number, document in enumerate(documents, 1):
             labels.update(span.label for span in document.spans)
             stem = re.sub(r"[^\w-]+", "_", str(document.id).removesuffix(".txt")).strip("_")[-60:]
-            while not stem or stem.casefold() in taken:
+            while _RESERVED.fullmatch(stem) or stem.casefold() in taken:
                 stem = f"{stem}-{number}".lstrip("-")
             taken.add(stem.casefold())
             text = document.text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "\u200b")
             (folder / f"{stem}.txt").write_bytes(encode(text))
             (folder / f"{stem}.ann").write_bytes(encode("".join(_annotations(document, text))))
         entities = "".join(f"{_type(label)}\n" for label in sorted(labels))
-        (folder / "annotation.conf").write_bytes(
-            encode(f"[entities]\n{entities}[relations]\n[events]\n[attributes]\n")
-        )
-    for label in sorted(label for label in labels if _type(label) != label):
-        target.note(f"a brat label cannot hold a space, so {label!r} is written as {_type(label)}")
+        shown = "".join(f"{_type(label)} | {' '.join(label.split())}\n" for label in sorted(labels))
+        sections = f"[entities]\n{entities}[relations]\n[events]\n[attributes]\n"
+        (folder / "annotation.conf").write_bytes(encode(sections))
+        (folder / "visual.conf").write_bytes(encode(f"[labels]\n{shown}[drawing]\n"))
 
 
 def _annotations(document: Document, text: str) -> Iterator[str]:
@@ -97,9 +96,9 @@ def _annotations(document: Document, text: str) -> Iterator[str]:
         quoted = " ".join(fragment[0] for fragment in fragments)
         yield f"T{number}\t{_type(span.label)} {places}\t{quoted}\n"
         if span.id:
-            reference = _type(span.id if ":" in span.id else f"seedner:{span.id}")
+            reference = "_".join((span.id if ":" in span.id else f"seedner:{span.id}").split())
             yield f"N{number}\tReference T{number} {reference}\t{quoted}\n"
 
 
 def _type(label: str) -> str:
-    return "_".join(label.split()) or "_"
+    return _UNSAFE.sub(lambda found: f"_x{ord(found[0]):02X}_", label) or "_"

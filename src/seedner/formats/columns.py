@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 TEXT = frozenset({
     "text", "fulltext", "rawtext", "body", "content", "contents", "pagecontent", "document", "article",
     "abstract", "sentence", "paragraph", "passage", "message", "review", "comment", "description", "tweet",
+    "$undefined$",  # Label Studio's name for a line of an uploaded text file.
 })  # fmt: skip
 SHIFTED = "input_"
 """Goes before the name of a user's field that would collide with one of ours."""

@@ -1,4 +1,4 @@
-"""CoNLL: a token a line. IOB1, IOB2 and BIOES (or BILOU) are read, and IOB2 is written."""
+"""CoNLL: a token a line. IO, IOB1, IOB2, BIOES (or BILOU) and CoNLL-U are read, and IOB2 is written."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,12 @@ from seedner.formats.source import Source
 from seedner.formats.target import Target, encode
 from seedner.records import Document
 
+_Row = tuple[int, list[str]]
 _TAG = re.compile(r"O|[BIESLUM][-_].+|[BI]")
+_BARE_TAG = re.compile(r"[^\W\d_][\w.-]*")
+_CHUNKS = frozenset({"NP", "VP", "PP", "NC", "VC", "PC"})
+_WORD_NUMBER = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
+_MISC_TAG = re.compile(r"(?i)(?:^|\|)(?:NER?|name)=([^|]+)")
 _COMMENT = re.compile(r"#\s*(newdoc(?: id)?|sent_id|text)\s*(?:=\s*(.*))?")
 _DOCUMENT = "-DOCSTART-"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uff65--\s]"
@@ -27,7 +32,7 @@ _SENTENCE_GAP = re.compile(r"\n\s*\n")
 
 @dataclass
 class _Sentence:
-    rows: list[tuple[int, list[str]]] = field(default_factory=list)
+    rows: list[_Row] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)
 
 
@@ -36,8 +41,10 @@ def looks_like(source: Source) -> bool:
     lines = [line.split() for line in source.opening.splitlines()[:200] if not line.startswith("#")]
     rows = [cells for cells in lines[: -1 if len(lines) > 100 else None] if cells]
     # A token outside ASCII is missing from the opening, which leaves its tag alone on the line.
+    outside = sum("O" in cells[-4:] for cells in rows)
     tagged = all(len(cells) <= 12 and any(map(_TAG.fullmatch, cells[-4:])) for cells in rows)
-    return len(rows) > 1 and tagged and any("O" in cells[-4:] for cells in rows)
+    bare = 2 * outside >= len(rows) > 3 and all(len(cells) <= 2 and cells[-1].isupper() for cells in rows)
+    return len(rows) > 1 and outside > 0 and (tagged or bare)
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -76,22 +83,53 @@ def _sentences(source: Source) -> list[_Sentence]:
         elif comment := _COMMENT.fullmatch(line):
             sentences[-1].comments[comment[1].removesuffix(" id")] = comment[2] or ""
         # "#" is a token too, where a tag follows it.
-        elif line and not (line.startswith("#") and not any(map(_TAG.fullmatch, cells[1:][-3:]))):
+        elif line and (line[0] != "#" or ("=" not in cells and any(map(_TAG.fullmatch, cells[1:][-3:])))):
             sentences[-1].rows.append((number, cells))
+    if all(len(cells) >= 10 and _WORD_NUMBER.fullmatch(cells[0]) for s in sentences for _, cells in s.rows):
+        for sentence in sentences:
+            sentence.rows = list(_surface_tokens(sentence.rows))
     return [sentence for sentence in sentences if sentence.rows or "newdoc" in sentence.comments]
 
 
-def _columns(rows: list[tuple[int, list[str]]], source: Source) -> tuple[int, int]:
-    """The tokens' column, which follows their numbers if they have any, and the tags', from the right."""
+def _surface_tokens(rows: list[_Row]) -> Iterator[_Row]:
+    """Reduce CoNLL-U to tokens and tags, which are in MISC or in further columns."""
+    rows = [
+        (line, [*cells[:2], *(cells[10:] or _MISC_TAG.findall(cells[9]) or "O")])
+        for line, cells in rows
+        if "." not in cells[0]  # An empty node is not in the text.
+    ]
+    while rows:
+        line, (number, token, *tags) = rows.pop(0)
+        first, _, last = number.partition("-")
+        words = [cells for _, cells in rows[: max(int(last) - int(first) + 1, 0)]] if last else []
+        # Spanish "del" stands for the words "de el", whereas the words of "Ada's" can be tagged apart.
+        if "".join(cells[1] for cells in words) != token:
+            del rows[: len(words)]
+            yield line, [first, token, *next((cells[2:] for cells in words if cells[2] != "O"), tags)]
+
+
+def _columns(rows: list[_Row], source: Source) -> tuple[int, int]:
+    """Find the tokens' column, which follows any numbers, and the tags', counted from the right."""
     word = int(all(len(cells) > 2 and cells[0].isdigit() for _, cells in rows))
     width = min(max((len(cells) for _, cells in rows), default=2), 12)
-    tagged = {
-        column: sum(len(cells) + column > word and bool(_TAG.fullmatch(cells[column])) for _, cells in rows)
-        for column in range(-1, -max(width, 2), -1)
+    columns = {
+        column: [cells[column] for _, cells in rows if len(cells) + column > word]
+        for column in range(1 - max(width, 2), 0)
     }
-    tag = next((column for column, count in tagged.items() if 2 * count > len(rows)), -1)
+    tagged = [at for at, tags in columns.items() if 2 * sum(map(bool, map(_TAG.fullmatch, tags))) > len(rows)]
+    # Chunks are no names, and nested names stand to the right of the outermost ones.
+    entities = [at for at in tagged if not _CHUNKS & {tag[2:] for tag in columns[at]}] or tagged
+    filled = [at for at in entities if set(columns[at]) != {"O"}]
+    tag = (filled or entities or [-1])[0]
+    if len(filled) > 1:
+        source.note(f"has several columns of tags, of which column {width + tag + 1} was read")
+    bare = set(filter(_TAG.fullmatch, columns[tag])) == {"O"}
     for number, cells in rows:
-        if len(cells) + tag <= word or not cells[word] or not _TAG.fullmatch(cells[tag]):
+        if (
+            len(cells) + tag <= word
+            or not cells[word]
+            or not (_BARE_TAG if bare else _TAG).fullmatch(cells[tag])
+        ):
             raise source.error(f"{' '.join(cells)!r:.60} is not a token and a tag such as O or B-ORG", number)
     return word, tag
 
@@ -113,7 +151,7 @@ def _spans(tags: list[str], places: list[tuple[int, int]]) -> list[dict[str, Any
     spans: list[dict[str, Any]] = []
     unfinished = None
     for tag, (start, end) in zip(tags, places, strict=True):
-        prefix, label = tag[0], tag[2:] or "ENTITY"
+        prefix, label = (tag[0], tag[2:] or "ENTITY") if _TAG.fullmatch(tag) else ("I", tag)
         if prefix in "IELM" and label == unfinished:
             spans[-1]["end"] = end
         elif prefix != "O":

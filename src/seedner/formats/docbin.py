@@ -24,7 +24,8 @@ def read(source: Source) -> Iterator[Document]:
     spacy = require("spacy", "spacy")
     with source.parsing("DocBin"):
         data = source.read()
-        _check_size(data, source)
+        if len(zlib.decompressobj().decompress(data, limits.FILE_BYTES + 1)) > limits.FILE_BYTES:
+            raise source.error(f"unpacks to more than the limit of {limits.FILE_BYTES:,} bytes; split it")
         docs = spacy.tokens.DocBin(store_user_data=True).from_bytes(data).get_docs(spacy.vocab.Vocab())
         for number, doc in enumerate(docs, 1):
             record = json.loads(doc.user_data.get(_OURS, "{}"))
@@ -40,14 +41,6 @@ def read(source: Source) -> Iterator[Document]:
                 for span in (group if overlapping or not doc.ents else doc.ents)
             ]
             yield source.document(record | {"text": doc.text, "spans": spans}, part=number)
-
-
-def _check_size(data: bytes, source: Source) -> None:
-    unpacker, size = zlib.decompressobj(), 0
-    for start in range(0, len(data), 1 << 14):
-        size += len(unpacker.decompress(data[start : start + (1 << 14)]))
-        if size > limits.FILE_BYTES:
-            raise source.error(f"unpacks to more than the limit of {limits.FILE_BYTES:,} bytes; split it")
 
 
 def write(documents: Iterable[Document], target: Target) -> None:

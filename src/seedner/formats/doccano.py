@@ -19,8 +19,14 @@ _SPAN_FIELDS = ("label", "labels", "entities")
 def standard(record: dict[str, Any]) -> dict[str, Any]:
     """The record with `[start, end, label]` triples or `entities` as spans. Any other is left as it is."""
     for key in _SPAN_FIELDS:
-        listed = record.get(key)
-        if isinstance(listed, list) and listed and all(map(_is_span, listed)):
+        if not isinstance(listed := record.get(key), list):
+            continue
+        emptied = key == "label" or (key == "entities" and "relations" in record)
+        if (
+            all(_is_span(item, "spans" in record) for item in listed)
+            if listed
+            else emptied and "spans" in record
+        ):
             rest = {name: value for name, value in record.items() if name != key}
             # Triples under "entities" are spaCy's old training format, which counts code points.
             pairs = [place + count for count, place in enumerate(_astral(record["text"]))]
@@ -31,8 +37,10 @@ def standard(record: dict[str, Any]) -> dict[str, Any]:
     return record
 
 
-def _is_span(item: Any) -> bool:
-    return isinstance(item, list) or (isinstance(item, dict) and ("start_offset" in item or "start" in item))
+def _is_span(item: Any, only_doccano: bool) -> bool:
+    if isinstance(item, dict):
+        return "start_offset" in item or ("start" in item and not only_doccano)
+    return isinstance(item, list) and any(isinstance(part, int) for part in item)
 
 
 def _span(item: list[Any] | dict[str, Any], pairs: list[int]) -> dict[str, Any]:

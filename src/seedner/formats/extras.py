@@ -6,11 +6,11 @@ from typing import Any
 from seedner.errors import MissingExtraError
 
 
-def require(module: str, extra: str) -> Any:
-    """Import an optional library, or say which extra brings it."""
+def require(module: str, library: str) -> Any:
+    """Import an optional module, or name the library to install."""
     try:
         return import_module(module)
     except ImportError as error:
         raise MissingExtraError(
-            f'this format needs {module.partition(".")[0]} ({error}); run: pip install "seedner[{extra}]"'
+            f"this format needs {library} ({error}); run: pip install {library}"
         ) from None

@@ -1,11 +1,9 @@
 """The text that a browser shows of an HTML page."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-
-from lxml import etree
+from typing import Any
 
 from seedner import limits
 from seedner.formats.source import Source
@@ -24,41 +22,39 @@ _BLOCKS = (
 )  # fmt: skip
 # Noncharacters stand for breaks until the source's own white space has been collapsed.
 _BLOCK, _LINE = "\ufdd0", "\ufdd1"
-_ABSENT, _BLANK = "absent", "blank"
-_BY_TAG = dict.fromkeys(_BLOCKS, _BLOCK) | {"br": _LINE, "img": " ", "input": " ", "sup": " "}
-_PREFORMATTED = ("pre", "textarea")
-_SPECIAL = frozenset([*_UNSEEN, *_PREFORMATTED])
+RAISED = "\ufdd2"
+"""Stands at each edge of raised text, such as a citation's number."""
+_FUSED = re.compile(rf"{RAISED}(?<=\w.)(?=\w)")
+_ABSENT, _BLANK, _SHOWN = "absent", "blank", "shown"
+_BY_TAG = dict.fromkeys(_BLOCKS, _BLOCK) | dict.fromkeys(_UNSEEN, _ABSENT)
+_BY_TAG |= {"br": _LINE, "img": " ", "input": " ", "sup": RAISED}
 _BY_STYLE = {
     _ABSENT: re.compile(r"(?<![\w-])display:none"),
     _BLANK: re.compile(r"(?<![\w-])visibility:(?:hidden|collapse)"),
     _BLOCK: re.compile(r"display:(?:block|flex|grid|list-item|table)"),
     " ": re.compile(r"display:inline-|float:[lr]|position:abs|(?:padding|margin)-(?:left|right):[0.]*[1-9]"),
+    RAISED: re.compile(r"vertical-align:(?:super|top|[0.]*[1-9])|(?<![\w-])top:-[0.]*[1-9]"),
 }
-_CHARSET = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _FONT = re.compile(r"(?i)</?font\b[^<>]*>")
-_HIDING_RULE = re.compile(r"[.#][\w-]+")
+_DECLARABLE = (
+    "cp866", "cp1257", "cp1258", "koi8-u", "mac-roman", "mac-cyrillic", "shift_jis", "euc_kr", "tis-620",
+    *(f"iso8859-{part}" for part in (1, 3, 4, 5, 6, 7, 8, 9, 10, 13, 14, 15, 16)),
+)  # fmt: skip
+"""The rest of the WHATWG Encoding Standard's encodings, and the subsets that it reads as one of them."""
 
 
 def read(source: Source) -> Iterator[Document]:
-    data = source.read(limits.MARKUP_BYTES)
-    yield source.document({"text": visible_text(source.decode(data, _declared(data)), source)})
+    yield source.document({"text": page_text(source.read(limits.MARKUP_BYTES), source)})
 
 
-def _declared(data: bytes) -> str | None:
-    """The page's own word on its encoding, unless that is one that is tried anyway."""
-    found = _CHARSET.search(data, 0, 2048)
-    try:
-        name = codecs.lookup(found[1].decode()).name if found else "ascii"
-        b" ".decode(name, "ignore")  # Not every codec is one for text.
-    except (LookupError, UnicodeError):
-        return None
-    # Browsers read these labels as their supersets.
-    wider = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
-    return None if name in ("ascii", "iso8859-1") or name.startswith("utf") else wider.get(name, name)
+def page_text(data: bytes, source: Source) -> str:
+    return visible_text(source.decode(data, _DECLARABLE), source)
 
 
 def visible_text(markup: str, source: Source) -> str:
     """Blocks and table cells are set apart by a blank line, so that no name runs from one into the next."""
+    from lxml import etree
+
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     with source.parsing("HTML"):
         root = etree.fromstring(encode(markup), parser) if markup else None
@@ -71,56 +67,49 @@ def visible_text(markup: str, source: Source) -> str:
         raise source.error(cause, problem.line)
     if root is None:
         return ""
-    text, sheets = _collect(root, set())
-    if hiding := _hiding_selectors(sheets):
-        text, _ = _collect(root, hiding)
+    # Whatever follows the end of the page is shown by browsers, and is a sibling of the root here.
+    roots = [root, *root.itersiblings()]
+    rules = _rules("".join(sheet.text or "" for top in roots for sheet in top.iter("style")))
+    for page in root.iter("html", "body"):  # A page that hides itself is waiting for a script.
+        page.attrib.clear()
+    text = _collect(roots, rules)
+    if not text.strip(f" \t\r\n{_BLOCK}{_LINE}") and root.find(".//script") is not None:
+        etree.strip_attributes(root, "style", "hidden")
+        text = _collect(roots, {})
     blocks = (" ".join(block.split()) for block in text.split(_BLOCK) if block)
     lines = ("\n".join(map(str.strip, block.split(_LINE))) if _LINE in block else block for block in blocks)
     return "\n\n".join(filter(None, map(str.strip, lines)))
 
 
-def _collect(root: etree._Element, hiding: set[str]) -> tuple[str, list[str]]:
-    """The text with its breaks marked, and the style sheets. This loop is half the time of reading a page."""
+def _collect(roots: list[Any], rules: dict[str, str]) -> str:
+    """Join the text, with its breaks marked. This loop is half the time of reading a page."""
     pieces: list[str] = []
-    sheets: list[str] = []
-    add, edge_of_tag = pieces.append, _BY_TAG.get
-    # Whatever follows the end of the page is shown by browsers, and is a sibling of the root here.
-    opened = [(iter([root, *root.itersiblings()]), "", False)]
+    opened = [(iter(roots), "", "\n")]
     while opened:
-        children, _, in_row = opened[-1]
+        children, _, line_end = opened[-1]
         for element in children:
-            text, is_parent = element.text, len(element)
-            if not (text or is_parent):
-                if not in_row:  # Half of a filing's elements are empty cells.
-                    spacer = _edge_of(element.get("style"))
-                    edge = "" if spacer is _ABSENT else edge_of_tag(element.tag, spacer and " ")
-                    add(edge + (element.tail or ""))
-                elif element.tail:
-                    add(element.tail)
-                continue
-            tag, tail, style = element.tag, element.tail or "", _edge_of(element.get("style"))
-            if tag in _SPECIAL:
-                sheets += [text] if tag == "style" else []
-                if tag in _UNSEEN:
-                    style = _ABSENT
-                else:
-                    _keep_lines(element)
-                    text = element.text
-            if style is _ABSENT or element.get("hidden") is not None or (hiding and _named(element, hiding)):
-                add(tail)
+            tag, text, tail = element.tag, element.text or "", (element.tail or "").replace("\n", line_end)
+            style = _edge_of(element.get("style")) or (_edge_by_rule(element, rules) if rules else "")
+            edge = _BY_TAG.get(tag, style)
+            if style is _ABSENT or edge is _ABSENT or element.get("hidden") is not None:
+                pieces.append(tail)
             elif style is _BLANK:
-                add(f" {tail}")
-            elif is_parent:
-                edge = edge_of_tag(tag, style)
-                add(edge + text if text else edge)
-                opened.append((iter(element), edge + tail, tag == "tr"))
+                pieces.append(f" {tail}")
+            elif text or len(element):
+                inner = _LINE if tag in ("pre", "textarea") else line_end
+                pieces.append(edge + text.replace("\n", inner))
+                opened.append((iter(element), edge + tail, inner))
                 break
             else:
-                edge = edge_of_tag(tag, style)
-                add(f"{edge}{text}{edge}{tail}")
+                pieces.append(edge + tail)
         else:
-            add(opened.pop()[1])
-    return "".join(pieces), sheets
+            pieces.append(opened.pop()[1])
+    return set_apart("".join(pieces))
+
+
+def set_apart(text: str) -> str:
+    """Put a space at each `RAISED` edge that would otherwise join two words."""
+    return _FUSED.sub(" ", text.replace(RAISED * 2, "")).replace(RAISED, "")
 
 
 @lru_cache(maxsize=4096)
@@ -130,32 +119,24 @@ def _edge_of(style: str | None) -> str:
     return next((edge for edge, pattern in _BY_STYLE.items() if pattern.search(plain)), "")
 
 
-def _keep_lines(block: etree._Element) -> None:
-    for element in block.iter():
-        element.text = element.text and element.text.replace("\n", _LINE)
-        if element is not block:
-            if element.tag in _PREFORMATTED:  # Its lines are being kept now, and need no second walk.
-                element.tag = "div"
-            element.tail = element.tail and element.tail.replace("\n", _LINE)
+def _rules(sheet: str) -> dict[str, str]:
+    """Find the edge that a style sheet gives each `.class` and `#id`, or that it is `_SHOWN`."""
+    edges: dict[str, str] = {}
+    shown: dict[str, str] = {}
+    depth = 0
+    for rule in re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", sheet).split("}"):
+        *heads, body = rule.split("{")
+        depth, edge, selectors = max(depth + len(heads) - 1, 0), _edge_of(body), "".join(heads[-1:])
+        if edge not in (_ABSENT, _BLANK) and ("display" in body or "visibility" in body):
+            names = re.findall(r"[.#](?:[\w-]|\\.)+", selectors)
+            shown |= {name.replace("\\", ""): _SHOWN for name in names}
+        elif edge and not depth:  # Inside @media it may be for printing only.
+            edges |= dict.fromkeys(map(str.strip, selectors.split(",")), edge)
+    return edges and edges | shown
 
 
-def _hiding_selectors(sheets: list[str]) -> set[str]:
-    """The plain `.class` and `#id` selectors that the page's own style sheets hide and never show."""
-    hidden: set[str] = set()
-    shown: set[str] = set()
-    for sheet in sheets:
-        depth = 0
-        for rule in re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", sheet).split("}"):
-            *heads, body = rule.split("{")
-            depth = max(depth + len(heads) - 1, 0)
-            selectors = {selector.strip() for selector in heads[-1].split(",")} if heads else set()
-            if _edge_of(body) in (_ABSENT, _BLANK):
-                hidden |= set() if depth else selectors  # Inside @media it may be for printing only.
-            elif "display" in body or "visibility" in body:
-                shown.update(_HIDING_RULE.findall(" ".join(selectors)))
-    return set(filter(_HIDING_RULE.fullmatch, hidden)) - shown
-
-
-def _named(element: etree._Element, selectors: set[str]) -> bool:
-    classes = (f".{name}" for name in element.get("class", "").split())
-    return f"#{element.get('id', '')}" in selectors or not selectors.isdisjoint(classes)
+def _edge_by_rule(element: Any, rules: dict[str, str]) -> str:
+    """An element that any rule shows, at any width of the window, is not hidden by another."""
+    names = [f"#{element.get('id', '')}", *(f".{name}" for name in element.get("class", "").split())]
+    edges = set(map(rules.get, names))
+    return next((edge for edge in ((" ",) if _SHOWN in edges else _BY_STYLE) if edge in edges), "")

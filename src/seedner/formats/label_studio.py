@@ -1,64 +1,94 @@
 """Label Studio's tasks: people's annotations in, pre-annotations out."""
 
-from collections.abc import Iterable, Iterator
+import json
+import re
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
+from html import escape
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import quoteattr
 
 from seedner.errors import InputError
 from seedner.formats.json_values import write_array
 from seedner.formats.target import Target, encode
 from seedner.records import Document
 
+_ADDRESS = re.compile(r"(?:/data/|\w+://)\S+")
+
 
 def is_task(record: dict[str, Any]) -> bool:
     return isinstance(record.get("data"), dict) and "text" not in record
 
 
-def fields(task: dict[str, Any]) -> dict[str, Any]:
-    """The text and the other fields. An ID among them is the user's own, so it goes before the task's."""
-    return {"id": task.get("id"), **task["data"]}
+def is_flat(fields: Container[str]) -> bool:
+    """Tell whether these are the fields of the JSON-MIN, CSV or TSV export."""
+    return "annotation_id" in fields and "annotator" in fields
 
 
-def spans(task: dict[str, Any]) -> list[dict[str, Any]] | None:
-    """The ground truth, else the last annotation, else the last prediction; `None` if there is none."""
+def from_row(row: dict[str, Any]) -> dict[str, Any]:
+    """Make a row of the CSV export the same as a record of JSON-MIN."""
+    for key, cell in row.items():
+        with suppress(ValueError, RecursionError):
+            row[key] = json.loads(cell) if cell.startswith("[{") else cell
+    return row
+
+
+def tags(record: dict[str, Any]) -> list[str]:
+    """List the fields of a flat record that hold the spans of a `Labels` tag."""
+    return [
+        key
+        for key, values in record.items()
+        if isinstance(values, list) and values
+        if all(isinstance(v, dict) and {"start", "end", "labels"} <= v.keys() for v in values)
+    ]
+
+
+def spans(record: dict[str, Any], field: str, left_out: Counter[str]) -> list[dict[str, Any]] | None:
+    """Collect the spans of one field of a task or a flat record; `None` if nobody has annotated it."""
+    data, found = record["data"] if is_task(record) else record, []
     try:
-        done = [
-            annotation for annotation in task.get("annotations") or [] if not annotation.get("was_cancelled")
-        ]
-        truth = [annotation for annotation in done if annotation.get("ground_truth")]
-        # An export has "annotations" even where nobody made one, and there a prediction is no one's work.
-        chosen = truth or done or ([] if "annotations" in task else task.get("predictions"))
-        if not chosen:
+        if (results := _results(record)) is None:
+            left_out["tasks that were never annotated"] += 1
             return None
-        return [
-            span | {"score": result.get("score")}
-            for result in chosen[-1]["result"]
-            if result.get("type") == "labels"
-            for span in _labelled(result["value"])
-        ]
+        for result in (result for result in results if str(result.get("type")).endswith("labels")):
+            value = result["value"]
+            if result["type"] != "labels" or _ADDRESS.fullmatch(data[field]):
+                raise InputError(
+                    f"this Label Studio task holds a URL, a path or markup, {data[field]!r:.60}, and not the "
+                    "text that its offsets count; import the texts as JSON, and label them in a Text tag"
+                )
+            if (owner := _owner(result, data, field)) != field:
+                left_out[f'spans of the field "{owner}"; see --text-column'] += 1
+                continue
+            place = {"start": value["start"], "end": value["end"], "score": result.get("score")}
+            found += [place | {"label": label} for label in value["labels"]]
     except (AttributeError, KeyError, TypeError) as error:
         raise InputError(f"this Label Studio task has a malformed result ({error!r})") from None
+    return found
 
 
-def from_minimal(record: dict[str, Any]) -> dict[str, Any] | None:
-    """A record of the JSON-MIN export in our own form, or `None` if it is not one."""
-    for key, values in record.items():
-        if isinstance(values, list) and values and all(map(_is_value, values)):
-            rest = {name: value for name, value in record.items() if name != key}
-            return rest | {"spans": [span for value in values for span in _labelled(value)]}
-    return None
+def _results(record: dict[str, Any]) -> Any:
+    """Choose the ground truth, else the last annotation, else the last prediction."""
+    if not is_task(record):
+        results = [{"type": "labels", "value": value} for tag in tags(record) for value in record[tag]]
+        return results if results or record["annotation_id"] not in (None, "") else None
+    made = record.get("annotations", record.get("completions"))
+    done = [each for each in made or [] if not (each.get("was_cancelled") or each.get("skipped"))]
+    truth = [annotation for annotation in done if annotation.get("ground_truth")]
+    # An export has "annotations" even where nobody made one, and there a prediction is no one's work.
+    chosen = truth or done or (made is None and record.get("predictions"))
+    return chosen[-1]["result"] if chosen else None
 
 
-def _is_value(value: Any) -> bool:
-    return (
-        isinstance(value, dict) and {"start", "end"} <= value.keys() and isinstance(value.get("labels"), list)
+def _owner(result: dict[str, Any], data: dict[str, Any], field: str) -> str:
+    """Find a span's field. `to_name` names a tag, which need not be called after the field that it shows."""
+    value = result["value"]
+    quoted = str(value.get("text")).replace("\\n", " ").split()  # The editor escapes line breaks.
+    texts = [key for key in (result.get("to_name", field), field, *data) if isinstance(data.get(key), str)]
+    return next(
+        (key for key in texts if data[key][value["start"] : value["end"]].split() == quoted), texts[0]
     )
-
-
-def _labelled(value: dict[str, Any]) -> list[dict[str, Any]]:
-    # The value's own "text" is left behind: the editor trims it and escapes its line breaks.
-    return [{"start": value["start"], "end": value["end"], "label": label} for label in value["labels"]]
 
 
 def configuration_path(path: Path) -> Path:
@@ -96,7 +126,7 @@ def write(documents: Iterable[Document], target: Target) -> None:
 
     write_array(tasks(), target)
     if target.path and target.path.is_file():
-        choices = "".join(f"    <Label value={quoteattr(label)}/>\n" for label in sorted(labels))
+        choices = "".join(f'    <Label value="{escape(label)}"/>\n' for label in sorted(labels))
         view = f'<View>\n  <Labels name="label" toName="text">\n{choices}  </Labels>\n'
         path = configuration_path(target.path)
         Target(path).write(encode(f'{view}  <Text name="text" value="$text"/>\n</View>\n'))

@@ -1,9 +1,7 @@
 """Markdown as the text that it shows, without its marks and the addresses of its links."""
 
+import re
 from collections.abc import Iterator
-
-from markdown_it import MarkdownIt
-from markdown_it.rules_core import StateCore
 
 from seedner import limits
 from seedner.formats.html import visible_text
@@ -11,24 +9,30 @@ from seedner.formats.source import Source
 from seedner.records import Document
 
 _LINK_NESTING = 6
+_MARKUP = re.compile(
+    r"(?i)<!--|</?(?:a|abbr|b|big|br|center|cite|code|del|details|div|em|font|h[1-6]|hr|i|img|ins|kbd|li|mark"
+    r"|ol|p|q|r[pt]|ruby|s|samp|small|span|strike|strong|sub|summary|sup|tt|u|ul|var|wbr)[\s/>]"
+)
+"""Any other tag within a sentence stays text: read as HTML, a mention of <title> would hide all the rest."""
 
 
 def read(source: Source) -> Iterator[Document]:
+    from markdown_it import MarkdownIt
+
     # Line breaks are kept, since a list is often only one name a line.
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING, "breaks": True})
-    # A tag within a sentence stays text: read as HTML, a mention of <title> would hide all that follows.
-    parser.enable(["table", "strikethrough"]).disable("html_inline")
-    parser.core.ruler.before("inline", "shallow", _shorten_search)
+    parser.enable(["table", "strikethrough"])
+    # Each "[" costs a step for every level that a link's text may nest, and real links hardly nest.
+    parser.core.ruler.before("inline", "shallow", lambda _: parser.options.update(maxNesting=_LINK_NESTING))
     with source.parsing("Markdown"):
         tokens = parser.parse(source.decode(source.read(limits.MARKUP_BYTES)))
-        # Past its limit, the parser drops the rest of a block without a word.
-        if deep := next((token for token in tokens if token.level >= limits.NESTING - 1), None):
-            line = deep.map[0] + 1 if deep.map else None
-            raise source.error(f"nested deeper than the limit of {limits.NESTING} levels", line)
+        for token in tokens:
+            # Past its limit, the parser drops the rest of a block without a word.
+            if token.level >= limits.NESTING - 1:
+                line = token.map[0] + 1 if token.map else None
+                raise source.error(f"nested deeper than the limit of {limits.NESTING} levels", line)
+            for child in token.children or ():
+                if child.type == "html_inline" and not _MARKUP.match(child.content):
+                    child.type = "text"
         markup = parser.renderer.render(tokens, parser.options, {})
     yield source.document({"text": visible_text(markup, source)})
-
-
-def _shorten_search(state: StateCore) -> None:
-    """Each "[" costs a step for every level that a link's text may nest, and real links hardly nest."""
-    state.md.options["maxNesting"] = _LINK_NESTING

@@ -18,7 +18,7 @@ _AS_JSON = b"seedner.json_columns"
 
 
 def read(source: Source) -> Iterator[Document]:
-    parquet = require("pyarrow.parquet", "parquet")
+    arrow, parquet = require("pyarrow", "pyarrow"), require("pyarrow.parquet", "pyarrow")
     with source.parsing("Parquet"), source.path.open("rb") as stream:
         file = parquet.ParquetFile(stream)
         groups = map(file.metadata.row_group, range(file.num_row_groups))
@@ -29,13 +29,26 @@ def read(source: Source) -> Iterator[Document]:
                 f"unpacks to {size:,} bytes, past the limit of {limits.FILE_BYTES:,}; split it"
             )
         encoded = json.loads((file.schema_arrow.metadata or {}).get(_AS_JSON, "[]"))
-        rows = (row for batch in file.iter_batches(batch_size=64) for row in batch.to_pylist())
+        # Python's own times end at microseconds.
+        schema = arrow.schema(field.with_type(_coarse(field.type, arrow)) for field in file.schema_arrow)
+        batches = (batch.cast(schema, safe=False) for batch in file.iter_batches(batch_size=64))
+        rows = (row for batch in batches for row in batch.to_pylist())
         decoded = (row | {key: json.loads(row[key]) for key in encoded if key in row} for row in rows)
         yield from documents_of(source, file.schema_arrow.names, enumerate(decoded, 1))
 
 
+def _coarse(kind: Any, arrow: Any) -> Any:
+    fields = [kind.field(n).with_type(_coarse(kind.field(n).type, arrow)) for n in range(kind.num_fields)]
+    if arrow.types.is_struct(kind) or arrow.types.is_list(kind):
+        return arrow.struct(fields) if arrow.types.is_struct(kind) else arrow.list_(*fields)
+    if getattr(kind, "unit", None) != "ns":
+        return kind
+    is_timestamp = arrow.types.is_timestamp(kind)
+    return arrow.timestamp("us", kind.tz) if is_timestamp else arrow.type_for_alias(str(kind)[:-3] + "us]")
+
+
 def write(documents: Iterable[Document], target: Target) -> None:
-    arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
+    arrow, parquet = require("pyarrow", "pyarrow"), require("pyarrow.parquet", "pyarrow")
     records = [document.to_record() for document in documents]
     for record in records:
         for part in (record, *record["spans"]):

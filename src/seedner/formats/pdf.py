@@ -1,7 +1,6 @@
 """PDF files, a document a page."""
 
 import json
-import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -15,25 +14,11 @@ _MEMORY = 1_000_000_000
 """Bytes in which to unpack a file, beyond three times its size."""
 _SECONDS = 30
 """Of processor time, for each megabyte of a file."""
-# PDFium puts one of these where it has taken out a hyphen and the line end after it.
-_JOINED = re.compile("[\x02\ufffe]")
 
 
 def read(source: Source) -> Iterator[Document]:
     """Pages that are only pictures are reported, since what they say is lost."""
-    pages = _pages(source)
-    texts = [_JOINED.sub("-\n", text.replace("\r\n", "\n")) for text, _ in pages]
-    scanned = [number for number, (_, pictures) in enumerate(pages, 1) if pictures]
-    if not any(map(str.strip, texts)):
-        raise source.error("has no text, and is probably scanned; run OCR on it first")
-    if scanned:
-        source.reading.skip(source.error(f"has only pictures on page {some(scanned)}; run OCR on it first"))
-    for number, text in enumerate(texts, 1):
-        yield source.document({"text": text, "page": number}, part=number)
-
-
-def _pages(source: Source) -> list[tuple[str, bool]]:
-    require("pypdfium2", "pdf")
+    require("pypdfium2", "pypdfium2")
     data = source.read()
     memory = _MEMORY + 3 * len(data)
     seconds = _SECONDS * (1 + len(data) // 1_000_000)
@@ -46,4 +31,10 @@ def _pages(source: Source) -> list[tuple[str, bool]]:
         raise source.error(
             f"is damaged, or past the limit of {memory:,} bytes of memory or {seconds} seconds; split it"
         )
-    return list(map(json.loads, done.stdout.splitlines()))
+    pages = list(map(json.loads, done.stdout.splitlines()))
+    if not any(text.strip() for text, _ in pages):
+        raise source.error("has no text, and is probably scanned; run OCR on it first")
+    if scanned := [number for number, (_, is_scan) in enumerate(pages, 1) if is_scan]:
+        source.reading.skip(source.error(f"has only pictures on page {some(scanned)}; run OCR on it first"))
+    for number, (text, _) in enumerate(pages, 1):
+        yield source.document({"text": text, "page": number}, part=number)

@@ -1,17 +1,22 @@
 """Prodigy's records, which are ours with decisions and tokens added."""
 
+from collections import Counter
 from typing import Any
 
 
-def is_unusable(record: dict[str, Any]) -> bool:
-    """Whether the annotator rejected or ignored the record, so that its spans are not the truth."""
-    declined = record.get("answer") in ("reject", "ignore")
-    return declined and ("_task_hash" in record or "_input_hash" in record or "spans" in record)
-
-
-def without_rejected_spans(record: dict[str, Any]) -> dict[str, Any]:
-    spans = record["spans"]
-    if not isinstance(spans, list):
+def standard(record: dict[str, Any], left_out: Counter[str]) -> dict[str, Any] | None:
+    """Drop a record's rejected spans, or count it as left out if its spans are not the whole truth."""
+    if record.get("answer") in ("reject", "ignore") and record.keys() & {
+        "_task_hash",
+        "_input_hash",
+        "spans",
+    }:
+        left_out["records that were rejected or ignored"] += 1
+    elif record.get("_view_id") in ("ner", "spans", "classification") or record.get("_is_binary"):
+        left_out["binary Prodigy records, which do not mark every name; correct them in ner.manual"] += 1
+    elif isinstance(spans := record.get("spans"), list):
+        kept = [s for s in spans if not isinstance(s, dict) or s.get("answer", "accept") == "accept"]
+        return record | {"spans": kept}
+    else:
         return record
-    kept = [span for span in spans if not isinstance(span, dict) or span.get("answer", "accept") == "accept"]
-    return record | {"spans": kept}
+    return None

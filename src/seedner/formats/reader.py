@@ -7,10 +7,10 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from importlib import import_module
 from pathlib import Path
 
 from seedner.errors import InputError, MissingExtraError, SeednerError, some
+from seedner.formats import conll, pubtator
 from seedner.formats.source import Note, Reading, Source, log, stop, suffix_of
 from seedner.progress import Progress, silent
 from seedner.records import Document
@@ -19,22 +19,18 @@ from seedner.settings import InputFormat, check_choice
 PathLike = str | os.PathLike[str]
 STANDARD_INPUT = Path("-")
 
-_MODULES = {
-    "text": "plain",
-    **dict.fromkeys(("json", "prodigy", "doccano", "label-studio"), "jsonl"),
-    **dict.fromkeys(("csv", "tsv", "xlsx"), "spreadsheet"),
-}
 _SUFFIXES = {
-    f".{suffix}": module
-    for module, suffixes in {
+    f".{suffix}": format
+    for format, suffixes in {
         "markdown": "md markdown",
         "html": "html htm xhtml",
         "pdf": "pdf",
-        "docx": "docx",
+        "docx": "docx docm dotx",
+        "mail": "eml mbox mbx mht mhtml",
         "jsonl": "jsonl ndjson json",
-        "spreadsheet": "csv tsv tab xlsx xlsm",
+        "csv": "csv tsv tab xlsx xlsm",
         "parquet": "parquet pq",
-        "conll": "conll conllu iob iob1 iob2 bio bioes bmes",
+        "conll": "conll conllu conllup iob iob1 iob2 bio bioes bmes",
         "brat": "ann",
         "pubtator": "pubtator",
         "docbin": "spacy",
@@ -42,12 +38,18 @@ _SUFFIXES = {
     for suffix in suffixes.split()
 }
 _TEXT_SUFFIXES = (".txt", ".text", ".log", ".rst", ".train", ".dev", ".test", ".testa", ".testb")
+_NOT_READ = re.compile(r"\.(?:doc|xls|pptx?|od[tsp]|epub|rtf|xml|svg|e?ps|css|js|ipynb|ya?ml|toml)")
+"""Formats that are not prose, although their bytes may pass for text."""
 _BY_OPENING = {
     "pdf": re.compile("%PDF-"),
     "jsonl": re.compile(r'(?:\[\s*)?\{\s*"'),
     "html": re.compile(r"(?i)<(?:!doctype html|html|\?xml(?s:.*?)<html)"),
+    "mail": re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*(?i:from):.*(?:\n[ \t].*)?@"),
 }
-SYSTEM_FILE = re.compile(r"(?i)\..*|~\$.*|thumbs\.db|desktop\.ini|__MACOSX|(?:annotation|visual|tools)\.conf")
+SYSTEM_FILE = re.compile(
+    r"(?i)\..*|~\$.*|thumbs\.db|desktop\.ini|__MACOSX|(?:annotation|visual|tools|kb_shortcuts)\.conf"
+    r"|_SUCCESS|_(?:common_)?metadata|_(?:started|committed)_\w+|_temporary|_delta_log|dovecot[.-].*"
+)
 
 
 def read_documents(
@@ -106,9 +108,12 @@ def _walk(folder: Path, seen: set[Path], passed: list[Path], reading: Reading) -
     except OSError as error:
         reading.skip(InputError(f"{folder}: cannot be read ({error.strerror})"))
         return
+    annotated = {path.stem for path in entries if path.suffix == ".ann" and reading.spans}
     for path in entries:
         real = Path(os.path.realpath(path))
-        if SYSTEM_FILE.fullmatch(path.name) or real in seen:
+        # Beside brat's pairs, other prose is a README or a text that nobody has annotated.
+        stray = annotated and path.stem not in annotated and suffix_of(path) in ("", ".txt", ".md", ".rst")
+        if SYSTEM_FILE.fullmatch(path.name) or real in seen or (stray and path.is_file()):
             passed.append(path)
             continue
         seen.add(real)
@@ -163,13 +168,30 @@ def opened(path: Path, reading: Reading) -> Iterator[Source]:
 
 
 def _read(source: Source, format: InputFormat | None) -> Iterator[Document]:
-    module = _MODULES.get(format, format) if format else _SUFFIXES.get(source.suffix)
+    # Most commands read no documents. Each of these in turn loads its library only for a file that needs it.
+    from seedner.formats import brat, docbin, docx, html, jsonl, mail, markdown, parquet, pdf, spreadsheet
+
+    modules = {
+        **dict.fromkeys(("jsonl", "json", "prodigy", "doccano", "label-studio"), jsonl),
+        **dict.fromkeys(("csv", "tsv", "xlsx"), spreadsheet),
+        "markdown": markdown, "html": html, "pdf": pdf, "docx": docx, "mail": mail, "parquet": parquet,
+        "conll": conll, "brat": brat, "pubtator": pubtator, "docbin": docbin,
+    }  # fmt: skip
     if format in ("csv", "tsv", "xlsx", "json"):
         source.suffix = f".{format}"
-    if module is None and source.suffix not in _TEXT_SUFFIXES:
-        if re.fullmatch(r"\.[a-z]\w{0,7}", source.suffix):
-            raise source.error(f"{source.suffix} is not a known format; convert it, or name one with --from")
-        module = next((name for name, pattern in _BY_OPENING.items() if pattern.match(source.opening)), None)
-    # Imported here, so that a format's library loads only when a file needs it.
-    reader = import_module(f"seedner.formats.{module or 'plain'}")
-    return reader.read(source) if module else reader.read_any(source)
+    name = format or input_format(source)
+    return iter([source.document({"text": source.text})]) if name == "text" else modules[name].read(source)
+
+
+def input_format(source: Source) -> str:
+    """Tell a file's format by its extension, or else by its first lines or its neighbour."""
+    if source.suffix in _SUFFIXES:
+        return _SUFFIXES[source.suffix]
+    if _NOT_READ.fullmatch(source.suffix):
+        raise source.error(f"{source.suffix} is not a known format; convert it, or name one with --from")
+    for format, pattern in _BY_OPENING.items():
+        if source.suffix not in _TEXT_SUFFIXES and pattern.match(source.opening):
+            return format
+    if source.reading.spans and source.path.with_suffix(".ann").is_file():
+        return "brat"
+    return "pubtator" if pubtator.looks_like(source) else "conll" if conll.looks_like(source) else "text"

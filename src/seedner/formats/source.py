@@ -1,6 +1,5 @@
 """One input file: its bytes, its text, and errors that name it."""
 
-import codecs
 import gzip
 import logging
 import re
@@ -13,10 +12,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
-import charset_normalizer
-
 from seedner import limits
 from seedner.errors import InputError, SeednerError
+from seedner.formats.columns import SHIFTED
 from seedner.records import Document
 
 Note = Callable[[str], None]
@@ -25,6 +23,12 @@ Note = Callable[[str], None]
 log: Note = logging.getLogger("seedner").warning
 _BLOCK = 1 << 20
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "iso2022_jp_2")
+# Each further candidate is one more for which a short list in Windows-1252 may be taken.
+_GUESSED = (
+    "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "koi8-r", "iso8859-2",
+    "cp932", "euc-jp", "gb18030", "big5", "cp949",
+)  # fmt: skip
 
 
 def stop(error: SeednerError) -> NoReturn:
@@ -41,7 +45,7 @@ class Reading:
     text_column: str | None = None
     sheet: str | None = None
     encoding: str | None = None
-    """Of text that is not Unicode; Windows-1252 unless given."""
+    """Of text that is not Unicode, which is otherwise guessed."""
     note: Note = log
     skip: Callable[[SeednerError], None] = stop
     """Takes the error of an unreadable page, or file in a folder. The rest is read if it returns."""
@@ -57,7 +61,7 @@ class Source:
         self.reading = reading or Reading()
         self.name = name or path.as_posix()
         self.suffix = suffix or suffix_of(path)
-        self._noted_encoding = False
+        self._noted_encodings = set(_CERTAIN)
 
     def error(self, problem: object, line: int | None = None) -> InputError:
         place = self.name if line is None else f"{self.name}, line {line}"
@@ -70,6 +74,13 @@ class Source:
         """A record of this file. Without an ID it is known by the file's name and its `part` or line."""
         place = part or line
         record = {**record, "file": record.get("file", self.name)}
+        if (
+            record["text"] is None or record["text"] != record["text"]
+        ):  # An empty cell, or pandas' NaN for one.
+            record["text"] = ""
+        spans = [] if record.get("spans") is None else record["spans"]
+        if not isinstance(spans, list) or not any(isinstance(span, list | dict) for span in spans or [{}]):
+            record[f"{SHIFTED}spans"] = record.pop("spans")  # The user's own field, which holds no spans.
         if not self.reading.spans:
             record.pop("spans", None)
         try:
@@ -113,28 +124,34 @@ class Source:
         """The whole file, with its line ends as they are."""
         return self.decode(self.read())
 
-    def decode(self, data: bytes, declared: str | None = None) -> str:
-        """Bytes as text. `declared` is the encoding that the file itself names, if any."""
-        legacy = self.reading.encoding or declared or "cp1252"
+    def decode(self, data: bytes, declarable: tuple[str, ...] = ()) -> str:
+        """Turn bytes into text. `declarable` are further encodings that the format lets a file name."""
+        import chardet
+
+        options: Any = {
+            "max_bytes": len(data) + 1,
+            "prefer_superset": bool(declarable),
+            "compat_names": False,
+        }
+        found = chardet.detect(data, include_encodings=_CERTAIN + _GUESSED + declarable, **options)[
+            "encoding"
+        ]
+        given = None if found in _CERTAIN else self.reading.encoding
+        encoding = given or found or "utf-8"
         try:
-            encodings = ["utf_8", "utf_16", "utf_32", codecs.lookup(legacy).name]
+            text = data.decode(encoding)
         except LookupError:
-            raise self.error(f"there is no encoding {legacy!r}") from None
-        # With no chunk to judge, the first encoding that decodes every byte wins: a byte-order mark's,
-        # UTF-8, then the legacy one. Judging by statistics misreads files as short as a list of names.
-        match = charset_normalizer.from_bytes(
-            data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
-        ).best()
-        text = str(match)
-        if match is None or text.count("\0", 0, 1000) > 4:
-            raise self.error(f"is not text in UTF-8, marked UTF-16 or {legacy}; save it as UTF-8")
-        if text.startswith("ï»¿"):
-            raise self.error("is marked as UTF-8 but holds text in another encoding too; save it as UTF-8")
-        if match.encoding == "cp1252" and not (self.reading.encoding or declared or self._noted_encoding):
-            # The bytes of any other old encoding decode too, and only the user can tell the result is wrong.
-            self._noted_encoding, at = True, len(re.split("[^\0-\x7f]", text, maxsplit=1)[0])
+            raise self.error(f"there is no encoding {encoding!r}") from None
+        except UnicodeError:
+            text = None
+        if text is None or text.count("\0", 0, 1000) > 4:
+            raise self.error(f"is not text in {encoding}; convert it to UTF-8 text, or give --encoding")
+        if not (given or text.isascii() or encoding in self._noted_encodings):
+            self._noted_encodings.add(encoding)
+            at = len(re.split("[^\0-\x7f]", text, maxsplit=1)[0])
             self.note(
-                f"not UTF-8, so read as Windows-1252: {' '.join(text[max(0, at - 15) : at + 25].split())!r}; "
+                f"not UTF-8, so read as {encoding.replace('cp125', 'Windows-125')}: "
+                f"{' '.join(text[max(0, at - 15) : at + 25].split())!r}; "
                 "if that is wrong, save it as UTF-8 or give --encoding"
             )
         return text
@@ -147,11 +164,8 @@ class Source:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line and its number, holding only a block of the file in memory."""
         self._check_size(None)
-        number = 0
-        for block in self._blocks():
-            for line in split_lines(self.decode(block)):
-                number += 1
-                yield number, line.lstrip("\ufeff")
+        blocks = map(self.decode, self._blocks())
+        return enumerate((line.lstrip("\ufeff") for block in blocks for line in split_lines(block)), 1)
 
     def _blocks(self) -> Iterator[bytes]:
         if b"\0" in self.head(8):  # In UTF-16, the byte of a line feed may be half of any character.
@@ -166,10 +180,7 @@ class Source:
 
     def check_archive(self, limit: int) -> None:
         """Refuse a zip file whose XML is too large. `zipfile` never reads past the sizes declared here."""
-        with (
-            self.parsing(f"{self.suffix.lstrip('.') or 'a zip file'}"),
-            zipfile.ZipFile(self.path) as archive,
-        ):
+        with self.parsing(self.suffix.lstrip(".") or "a zip file"), zipfile.ZipFile(self.path) as archive:
             size = sum(part.file_size for part in archive.infolist())
         if size > max(limit, 2 * self.path.stat().st_size):
             raise self.error(f"unpacks to {size:,} bytes, past the limit of {limit:,}; split it")

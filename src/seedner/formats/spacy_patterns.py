@@ -40,7 +40,9 @@ def _choices(token: Any) -> list[str]:
     if isinstance(value, dict):
         value = value.get("IN", value.get("in"))
     words: list[Any] = value if isinstance(value, list) else [value]
-    if attributes.get("OP") not in (None, "?", "1") or not all(isinstance(word, str) for word in words):
+    # A token with a further condition, as "may" has where it must be a proper noun, is no plain word.
+    plain = attributes.keys() <= {*_SPELLINGS, "OP"} and attributes.get("OP") in (None, "?", "1")
+    if not plain or not all(isinstance(word, str) for word in words):
         return []
     return [*words, ""] if attributes.get("OP") == "?" else words
 

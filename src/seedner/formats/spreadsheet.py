@@ -5,6 +5,7 @@ from itertools import chain, islice
 from typing import Any
 
 from seedner.errors import some
+from seedner.formats import jsonl, label_studio
 from seedner.formats.columns import SHIFTED, find_column, prose_column, text_column, unique
 from seedner.formats.json_values import as_cell
 from seedner.formats.source import Source
@@ -33,6 +34,8 @@ def read(source: Source) -> Iterator[Document]:
         rows = [(line, dict(zip(headers, cells, strict=True))) for line, cells in table.below(header)]
         if named is None and {*_SPAN_COLUMNS[:5], _DOCUMENT} <= set(headers):
             yield from _from_spans(table.source, rows)
+        elif source.reading.spans and label_studio.is_flat(headers):
+            yield from jsonl.documents(table.source, ((n, label_studio.from_row(row)) for n, row in rows))
         else:
             yield from documents_of(table.source, headers, rows)
 
@@ -62,9 +65,6 @@ def documents_of(
     renamed[headers[position]] = "text"
     for line, row in chain(first, rows):
         record = {renamed.get(header, header): cell for header, cell in row.items()}
-        if isinstance(record.get("spans"), str):
-            record[f"{SHIFTED}spans"] = record.pop("spans")
-        record["text"] = "" if record["text"] is None else record["text"]
         yield source.document(record | ({"id": None} if record.get("id") == "" else {}), line)
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from seedner import limits
 from seedner.errors import some
-from seedner.formats import xlsx
+from seedner.formats import conll, pubtator, xlsx
 from seedner.formats.columns import NUMBER_OR_DATE
 from seedner.formats.source import Source, split_lines
 from seedner.formats.target import Target, encode
@@ -27,7 +27,11 @@ HEADER_WITHIN = 30
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
 _DECLARED = re.compile(r'"?sep=([\t;,|])"?[^\r\n]*', re.IGNORECASE)
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_LABELLED_JSON = re.compile(
+    r'(?s)[\[{].*?(?:"(?:start|start_offset)":\s*\d+,|'
+    r'"(?:labels?|entities)":\s*\[\s*\[\s*\d|"spans":\s*\[\s*\])'
+)
+_FORMULA = re.compile(r"'*[=+\-@＝＋－＠\t\r\n]")
 
 
 @dataclass(frozen=True)
@@ -91,11 +95,25 @@ def read_tables(
     if is_workbook(source):
         sheets = [Table(sheet, _filled(rows, tidy)) for sheet, rows in xlsx.read_sheets(source)]
         return [sheet for sheet in sheets if sheet.rows]
+    if tidy:  # Only documents keep their white space.
+        refuse_labelled(source)
     if max(map(source.text.count, f"{_SEPARATORS}\n")) > limits.TABLE_CELLS:
         raise source.error(f"is past the limit of {limits.TABLE_CELLS:,} cells; split it, or use JSONL")
     rows = _filled(_parse(source, separator or _separator(source, is_header), tidy), tidy)
     rows = rows[1:] if _DECLARED.match(source.text) else rows
     return [Table(source, rows)] if rows else []
+
+
+def refuse_labelled(source: Source) -> None:
+    """Stop at labelled documents that were given where a list of names is wanted."""
+    if source.suffix not in (".csv", ".tsv") and (
+        source.suffix in (".ann", ".spacy", ".conll", ".conllu", ".pubtator")
+        or source.path.with_suffix(".ann").is_file()
+        or _LABELLED_JSON.match(source.opening)
+        or (conll.looks_like(source) and re.search(r"(?m)\s[BI]-\w+\s*$", source.opening))
+        or pubtator.looks_like(source)
+    ):
+        raise source.error("holds labelled documents, not a list of names; `seedner evaluate` reads those")
 
 
 def _filled(rows: Iterable[Row], tidy: bool) -> list[Row]:

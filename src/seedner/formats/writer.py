@@ -1,14 +1,15 @@
 """Tagged documents to a file or standard output, in the format asked for."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from importlib import import_module
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from seedner.errors import OutputError
+from seedner.formats import label_studio
 from seedner.formats.reader import PathLike
 from seedner.formats.source import Note, log, suffix_of
 from seedner.formats.target import Target
-from seedner.records import DocumentLike, as_documents
+from seedner.records import Document, DocumentLike, as_documents
 from seedner.settings import OutputFormat, check_choice
 
 _SUFFIXES: dict[str, OutputFormat] = {
@@ -43,15 +44,16 @@ def write_documents(
     check_choice("output format", format, OutputFormat)
     if target.path and target.path.is_dir() and format != "brat":
         raise OutputError(f"{target.path} is a folder; name a file to write")
-    checked = as_documents(documents)
-    # Imported here, so that a format's library loads only when it is asked for.
-    if format in ("csv", "tsv", "xlsx"):
-        import_module("seedner.formats.spreadsheet").write(checked, target, format)
-    elif format == "json":
-        import_module("seedner.formats.jsonl").write_json(checked, target)
-    else:
-        module = "highlighted" if format == "html" else format.replace("-", "_")
-        import_module(f"seedner.formats.{module}").write(checked, target)
+    # Each of these loads its library only when its format is asked for.
+    from seedner.formats import brat, conll, counts, docbin, doccano, highlighted, jsonl, parquet, spreadsheet
+
+    writers: dict[str, Callable[[Iterable[Document], Target], None]] = {
+        **dict.fromkeys(("csv", "tsv", "xlsx"), partial(spreadsheet.write, kind=format)),
+        "jsonl": jsonl.write, "json": jsonl.write_json, "parquet": parquet.write, "conll": conll.write,
+        "brat": brat.write, "docbin": docbin.write, "doccano": doccano.write, "counts": counts.write,
+        "label-studio": label_studio.write, "html": highlighted.write,
+    }  # fmt: skip
+    writers[format](as_documents(documents), target)
 
 
 def format_of(path: Path | None) -> OutputFormat:

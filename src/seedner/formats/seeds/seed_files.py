@@ -11,7 +11,7 @@ from seedner.formats.reader import STANDARD_INPUT, PathLike, find_files, opened
 from seedner.formats.seeds import seed_mappings, seed_tables
 from seedner.formats.seeds.seed_tables import Layout
 from seedner.formats.source import Note, Reading, Source, log, split_lines
-from seedner.formats.tables import Table
+from seedner.formats.tables import Table, refuse_labelled
 from seedner.records import Seed
 from seedner.text.matching import tidy_name
 
@@ -51,6 +51,11 @@ def read_seeds(
             seeds = list(_file(source, layout))
     if not seeds:
         raise InputError(f"{path}: holds no names; list a few for each label")
+    labels = {seed.label.casefold(): seed.label for seed in seeds}
+    for typed in labels.values():
+        if (label := labels.get(typed.casefold().strip(".,;:!?*'\" "), typed)) != typed:
+            note(f"{path}: the label {typed!r} was read as {label}")
+            seeds = [replace(seed, label=label) if seed.label == typed else seed for seed in seeds]
     return seeds
 
 
@@ -69,6 +74,7 @@ def _folder(files: Iterable[Path], reading: Reading, layout: Layout) -> Iterator
 
 
 def _file(source: Source, layout: Layout) -> Iterator[Seed]:
+    refuse_labelled(source)
     if source.suffix in _READERS:
         return _READERS[source.suffix](source, layout)
     if source.suffix not in _LISTS:
@@ -80,7 +86,7 @@ def _file(source: Source, layout: Layout) -> Iterator[Seed]:
     if layout.label is None and re.search(r"(?m)^[^#\s].*:\s*(?:\[|$\s*- )", source.opening):
         return seed_mappings.read_yaml(source, layout)
     # Excel's "Unicode text" is a table with this extension.
-    if layout.label is None or layout.columns or re.search(r"\S\t+\S", source.opening):
+    if layout.label is None or layout.columns or layout.id_column or re.search(r"\S\t+\S", source.opening):
         return seed_tables.read(source, layout)
     names = map(tidy_name, split_lines(source.text))
     rows = [(line, [name]) for line, name in enumerate(names, 1) if name]

@@ -60,16 +60,13 @@ def read(source: Source, layout: Layout) -> Iterator[Seed]:
         yield from _by_header(table, header, layout)
     if headed or not tables:
         return
-    numbered = {
-        int(column) - 1: label
-        for column, given in layout.columns.items()
-        if re.fullmatch("[1-9][0-9]{0,3}", column) and (label := given or layout.label)
-    }
-    if numbered and len(numbered) == len(layout.columns) and len(tables) == 1:
-        if max(numbered) >= max(len(cells) for _, cells in tables[0].rows):
-            raise source.error(f"has no column {max(numbered) + 1}; {_headers(tables[0])}")
-        for column, label in numbered.items():
-            yield from bare_list(tables[0], label, column)
+    if len(tables) == 1 and (layout.columns or layout.id_column):
+        ids = _numbered(tables[0], layout.id_column)
+        for column, given in layout.columns.items() or [(None, None)]:
+            position = _numbered(tables[0], column)
+            if (label := given or layout.label) is None:
+                raise source.error(f"has no header; {_HOW}")
+            yield from bare_list(tables[0], label, position, ids)
         return
     if layout.columns:
         raise source.error(f"has no column {some(map(repr, layout.columns))}; {_headers(tables[0])}")
@@ -83,6 +80,16 @@ def read(source: Source, layout: Layout) -> Iterator[Seed]:
     if lone and not is_workbook(source) and not re.search(r"[;\t|]|,[^ ]", source.text):
         tables = read_tables(source, layout.is_header, separator=";")
     yield from bare_list(tables[0], layout.label)
+
+
+def _numbered(table: Table, column: str | None) -> int | None:
+    """Find the position of a column that is given by its number, if it is given."""
+    numbers = {str(at + 1): at for at in range(max(len(cells) for _, cells in table.rows))}
+    if column is not None and column not in numbers:
+        raise table.source.error(
+            f"has no column {column if column.isdigit() else repr(column)}; {_headers(table)}"
+        )
+    return numbers.get(column or "")
 
 
 def _by_header(table: Table, header: int, layout: Layout) -> Iterator[Seed]:
@@ -104,10 +111,7 @@ def _by_header(table: Table, header: int, layout: Layout) -> Iterator[Seed]:
             "has labels of its own; drop --label, or add --column to override them", line
         )
     ids = find_column(headers, layout.id_column or "id", () if layout.id_column else IDS)
-    if layout.id_column and ids is None:
-        raise table.source.error(
-            f"has no column {layout.id_column!r}; its columns are {some(headers, 30)}", line
-        )
+    ids = _numbered(Table(table.source, [(line, headers)]), layout.id_column) if ids is None else ids
     for line, cells in table.below(header):
         for column, given in names.items():
             label = given or cells[labels]  # type: ignore[index]
@@ -119,7 +123,7 @@ def _by_header(table: Table, header: int, layout: Layout) -> Iterator[Seed]:
                 table.source.note(f"line {line} has a label but no name")
 
 
-def bare_list(table: Table, label: str, column: int | None = None) -> Iterator[Seed]:
+def bare_list(table: Table, label: str, column: int | None = None, ids: int | None = None) -> Iterator[Seed]:
     """One name a row, and no header that we know of. A row that starts with "# " is a comment."""
     rows = [
         row for row in table.rows if not is_rule(row[1]) and not f"{row[1][0]} ".startswith(("# ", "```"))
@@ -131,16 +135,20 @@ def bare_list(table: Table, label: str, column: int | None = None) -> Iterator[S
             rows.pop(0)
         elif apart and rows[2][0] == rows[1][0] + 1:
             table.source.note(f'read {filled[0]!r} as a name; if it is a title, put "# " before it')
-    column = _lone_column(table, [cells for _, cells in rows]) if column is None else column
-    names = [cells[column] for _, cells in rows if column < len(cells) and cells[column]]
-    if names and re.fullmatch(r"(?i).*[ _-](?:names?|terms?)|.*[a-z](?-i:Names?)", names[0]):
-        table.source.note(f"read {names.pop(0)!r} as a header, not as a name")
-    return (Seed(name, label) for name in names)
+    column = _lone_column(table, [cells for _, cells in rows], ids) if column is None else column
+    seeds = [
+        Seed(cells[column], label, cells[ids] or None if ids is not None and ids < len(cells) else None)
+        for _, cells in rows
+        if column < len(cells) and cells[column]
+    ]
+    if seeds and re.fullmatch(r"(?i).*[ _-](?:names?|terms?)|.*[a-z](?-i:Names?)", seeds[0].name):
+        table.source.note(f"read {seeds.pop(0).name!r} as a header, not as a name")
+    return iter(seeds)
 
 
-def _lone_column(table: Table, rows: list[list[str]]) -> int:
+def _lone_column(table: Table, rows: list[list[str]], ids: int | None) -> int:
     """The only column that is filled, or the only one beside columns of numbers and of remarks."""
-    used = {column for cells in rows for column, cell in enumerate(cells) if cell}
+    used = {column for cells in rows for column, cell in enumerate(cells) if cell and column != ids}
     if len(used) < 2:
         return min(used, default=0)
     columns = {at: [cells[at] if at < len(cells) else "" for cells in rows] for at in sorted(used)}
