@@ -4,11 +4,12 @@ import torch
 from torch.nn.functional import logsigmoid
 
 from seedner.errors import InputError
-from seedner.methods.emboot.embeddings import Embeddings, ascend, draw_batch
+from seedner.methods.emboot.embeddings import Embeddings, ascend, draw_batch, unseen_patterns
 from seedner.methods.emboot.simd import padded_rows
 
 NAMES, ROWS, NEGATIVES = 6, 15, 7
 PAIRS = np.array([[0, 6], [0, 7], [1, 7], [3, 14], [5, 9]], np.int32)
+UNSEEN = unseen_patterns(PAIRS, NAMES, ROWS)
 POOLS = [[0, 1, 6, 7], [], [2], [3, 4, 13]]
 MEMBERS = np.array([row for pool in POOLS for row in pool], np.int32)
 BOUNDS = np.cumsum([0, *map(len, POOLS)])
@@ -35,7 +36,7 @@ def autograd(objective, vectors):
 @pytest.mark.parametrize(("dimensions", "scale"), [(15, 0.5), (3, 1.0), (40, 0.3), (15, 4.0)])
 def test_a_step_is_autograds_gradient_of_its_batch(dimensions, scale):
     vectors = random_vectors(dimensions, scale)
-    batch = draw_batch(PAIRS, NAMES, ROWS, MEMBERS, BOUNDS, NEGATIVES, 1)
+    batch = draw_batch(PAIRS, UNSEEN, MEMBERS, BOUNDS, NEGATIVES, 1)
     anchors, partners, weights = map(torch.from_numpy, batch)
 
     def objective(v):
@@ -48,7 +49,9 @@ def test_a_step_is_autograds_gradient_of_its_batch(dimensions, scale):
 def test_the_mean_step_is_the_gradient_of_equations_1_to_4():
     def objective(v):
         names, patterns = v[PAIRS[:, 0].tolist()], v[PAIRS[:, 1].tolist()]
-        negative = NEGATIVES * logsigmoid(-names @ v[NAMES:].T).mean(1)
+        unseen = [[p for p in range(NAMES, ROWS) if [n, p] not in PAIRS.tolist()] for n in PAIRS[:, 0]]
+        means = [logsigmoid(-v[rows] @ name).mean() for name, rows in zip(names, unseen, strict=True)]
+        negative = NEGATIVES * torch.stack(means)
         skip_gram = (logsigmoid((names * patterns).sum(1)) + negative).mean()
         attract = [logsigmoid(v[a] @ v[b]) for pool in POOLS for a in pool for b in pool if a != b]
         repel = [logsigmoid(-v[a] @ v[b]) for p in POOLS for q in POOLS if p is not q for a in p for b in q]
@@ -56,8 +59,16 @@ def test_the_mean_step_is_the_gradient_of_equations_1_to_4():
 
     vectors = random_vectors(15, 0.5)
     keys = np.random.default_rng(0).integers(1 << 32, size=20_000)
-    steps = [step(vectors, draw_batch(PAIRS, NAMES, ROWS, MEMBERS, BOUNDS, NEGATIVES, key)) for key in keys]
+    steps = [step(vectors, draw_batch(PAIRS, UNSEEN, MEMBERS, BOUNDS, NEGATIVES, key)) for key in keys]
     np.testing.assert_allclose(np.mean(steps, axis=0), autograd(objective, vectors), atol=6e-3)
+
+
+def test_negatives_are_all_the_patterns_that_a_name_lacks_and_no_others():
+    links = np.random.default_rng(0).random((30, 20)) < np.linspace(0.05, 1, 30)[:, None]
+    pairs = np.random.default_rng(1).permutation(np.argwhere(links) + np.array([0, 30])).astype(np.int32)
+    batch = draw_batch(pairs, unseen_patterns(pairs, 30, 50), MEMBERS[:0], BOUNDS[:1], 400, 1)
+    for name, partners, weights in zip(*batch, strict=True):
+        assert set(partners[weights < 0] - 30) == set(np.flatnonzero(~links[name]))
 
 
 def trained(random_state, pools=()):

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from seedner.arrays import Floats, Indices
 from seedner.errors import InputError
 from seedner.methods.emboot.simd import LANES, add_scaled, dot, padded_rows
+from seedner.methods.grave.jit import kernel
 
 Rows = NDArray[np.int32]
 
@@ -31,6 +31,26 @@ class Batch(NamedTuple):
     """(B, m)"""
     weights: Floats
     """(B, m)"""
+
+
+class Unseen(NamedTuple):
+    """This table finds a name's negatives, which are the patterns that never match it (equation 2)."""
+
+    names: int
+    patterns: int
+    bounds: Indices
+    """(names + 1,) where each name's `gaps` lie."""
+    gaps: Rows
+    """For each of a name's own patterns in order, this counts the negatives before it. So negative number r
+    is pattern r + the number of gaps that are at most r."""
+
+
+def unseen_patterns(pairs: Rows, names: int, rows: int) -> Unseen:
+    """It takes (n, 2) rows of a name and a pattern. Rows from `names` to `rows` are the patterns."""
+    owners, patterns = np.unique(pairs, axis=0).T
+    bounds = np.searchsorted(owners, np.arange(names + 1))
+    gaps = patterns - names - (np.arange(len(owners)) - bounds[owners])
+    return Unseen(names, rows - names, bounds, gaps.astype(np.int32))
 
 
 class Embeddings:
@@ -51,7 +71,8 @@ class Embeddings:
         """`pairs` is (n, 2): a name and a pattern that matches it, each counted from zero."""
         self._rng = np.random.default_rng(random_state)
         self._pairs = np.ascontiguousarray(pairs + np.array([0, name_count]), np.int32)
-        self._names, self._negatives, self._batch_size = name_count, negatives, batch_size
+        self._unseen = unseen_patterns(self._pairs, name_count, name_count + pattern_count)
+        self._negatives, self._batch_size = negatives, batch_size
         # In a small corpus one vector can take most of a batch's weight, and full steps would diverge.
         busiest = np.bincount(self._pairs[:, 0]).max(initial=0) / max(len(pairs), batch_size)
         load = (negatives + 1) * max(busiest, min(1, len(pairs) / batch_size) / max(pattern_count, 1))
@@ -68,7 +89,7 @@ class Embeddings:
             _epoch(
                 self._padded,
                 self._pairs.take(self._rng.permutation(len(self._pairs)), axis=0),
-                self._names,
+                self._unseen,
                 members,
                 bounds,
                 self._negatives,
@@ -80,11 +101,11 @@ class Embeddings:
             raise InputError("the embeddings diverged; lower the setting rate")
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _epoch(
     vectors: Floats,
     pairs: Rows,
-    names: int,
+    unseen: Unseen,
     members: Rows,
     bounds: Indices,
     negatives: int,
@@ -94,11 +115,11 @@ def _epoch(
 ) -> None:
     for start in range(0, len(pairs), batch_size):
         some, key = pairs[start : start + batch_size], keys[start // batch_size]
-        batch = draw_batch(some, names, len(vectors), members, bounds, negatives, key)
+        batch = draw_batch(some, unseen, members, bounds, negatives, key)
         ascend(vectors, batch, rate * len(some) / batch_size)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _below(limit: int, counter: int) -> int:
     """A hash of the counter, uniform below the limit. Unlike a generator's stream, it vectorises."""
     bits = np.uint32(np.uint32(counter) * np.uint32(0x9E3779B1))
@@ -107,22 +128,40 @@ def _below(limit: int, counter: int) -> int:
     return np.int64(np.uint64(bits) * np.uint64(np.uint32(limit)) >> np.uint64(32))  # type: ignore[return-value]
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(inline="always")
+def _count_up_to(ascending: Rows, limits: Rows, counts: Rows) -> None:
+    """It runs a binary search for each limit. They go in step and never branch, unlike `searchsorted`."""
+    counts[:], left = 0, len(ascending)
+    while left:
+        half = (left + 1) // 2
+        for at in range(len(limits)):
+            counts[at] += half * (ascending[np.uint64(counts[at] + half - 1)] <= limits[at])
+        left -= half
+
+
+@kernel(error_model="numpy")
 def draw_batch(
-    pairs: Rows, names: int, rows: int, members: Rows, bounds: Indices, negatives: int, key: int
+    pairs: Rows, unseen: Unseen, members: Rows, bounds: Indices, negatives: int, key: int
 ) -> Batch:
     """A batch whose expected objective is SG on these pairs, plus Attract and Repel on the whole pools.
 
-    Rows from `names` to `rows` are the patterns. Pool c is `members[bounds[c] : bounds[c + 1]]`.
+    Pool c is `members[bounds[c] : bounds[c + 1]]`.
     """
     size, width, pooled = len(pairs), negatives + 1, len(members)
     height = size + (POOL_ANCHORS if pooled else 0)
     anchors, partners = np.empty(height, np.int32), np.empty((height, width), np.int32)
     weights = np.full((height, width), -1 / size, np.float32)
-    drawn = partners.reshape(-1)
-    for at in range(size * width):
-        drawn[at] = names + _below(rows - names, key + at)
+    ranks = np.empty(width, np.int32)
     for row in range(size):
+        gaps = unseen.gaps[unseen.bounds[pairs[row, 0]] : unseen.bounds[pairs[row, 0] + 1]]
+        if len(gaps) == unseen.patterns:  # A name that every pattern matches has no negatives.
+            partners[row], weights[row] = unseen.names, 0
+        else:
+            for column in range(width):
+                ranks[column] = _below(unseen.patterns - len(gaps), key + row * width + column)
+            _count_up_to(gaps, ranks, partners[row])
+            for column in range(width):
+                partners[row, column] += unseen.names + ranks[column]
         anchors[row], partners[row, 0], weights[row, 0] = pairs[row, 0], pairs[row, 1], 1 / size
 
     sizes = np.diff(bounds)
@@ -144,7 +183,7 @@ def draw_batch(
     return Batch(anchors, partners, weights)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _sigmoid(x: np.float32) -> np.float32:
     """σ(x) to within 1e-6, in a way that vectorises: e^t is a series at t / 32, squared five times."""
     one = np.float32(1)
@@ -156,7 +195,7 @@ def _sigmoid(x: np.float32) -> np.float32:
     return one / (one + power)
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def ascend(vectors: Floats, batch: Batch, rate: float) -> None:
     """Add `rate` times the batch's gradient to `vectors`, whose width is a multiple of LANES."""
     anchors, partners, weights = batch

@@ -6,10 +6,10 @@ A token's class depends on its parent's, and its word on its class. A sentence's
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from seedner.arrays import Floats, Indices
+from seedner.methods.grave.jit import kernel
 
 _BATCH_TOKENS = 20_000
 _SMOOTHING = 1e-3
@@ -110,7 +110,7 @@ def _cluster_words(
     return KMeans(clusters, n_init=1, random_state=random_state).fit_predict(points, sample_weight=weights)
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _sum_product(below: Floats, parents: Indices, transitions: Floats) -> tuple[Floats, Floats]:
     """Turn (N, C) emissions into each subtree's likelihood, in place; return posteriors and `above`.
 
@@ -149,7 +149,7 @@ def _sum_product(below: Floats, parents: Indices, transitions: Floats) -> tuple[
     return posteriors, above
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _rescale(probabilities: Floats) -> None:
     """Make them sum to one, and keep them clear of subnormal numbers, which are slow."""
     total = probabilities.sum()
@@ -157,7 +157,7 @@ def _rescale(probabilities: Floats) -> None:
         probabilities[k] = max(probabilities[k] / total, np.float32(1e-14))
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _add_product(out: Floats, vector: Floats, matrix: Floats) -> None:
     for j in range(len(vector)):
         scale, row = vector[j], matrix[j]

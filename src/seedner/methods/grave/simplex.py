@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from numba import njit
 
 from seedner.arrays import Floats, Indices, Mask
+from seedner.methods.grave.jit import kernel
 
 
 @dataclass
@@ -32,7 +32,7 @@ class LabelSet:
         return nearest
 
 
-@njit(cache=True)
+@kernel()
 def _project(
     points: Floats,
     groups: Indices,
@@ -64,7 +64,7 @@ def _project(
             return
 
 
-@njit(cache=True)
+@kernel()
 def _project_rows(
     points: Floats, groups: Indices, fixed: Mask, shifts: Floats, out: Floats
 ) -> tuple[Floats, Floats]:
