@@ -16,7 +16,7 @@ class ModelError(SeednerError):
 
 
 class EncoderError(SeednerError):
-    """A pretrained encoder that cannot be fetched or used."""
+    """A pretrained encoder, or another local file that a model needs, cannot be found or used."""
 
 
 class OutputError(SeednerError):
@@ -25,6 +25,11 @@ class OutputError(SeednerError):
 
 class MissingExtraError(SeednerError, ImportError):
     """A feature whose optional library is not installed."""
+
+
+def cause_of(error: BaseException) -> str:
+    """It gives the start of a library's error, for a message of one line."""
+    return next(iter(str(error).strip().splitlines()), type(error).__name__)[:160]
 
 
 def some(items: Iterable[object], most: int = 5) -> str:

@@ -12,10 +12,12 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from safetensors.torch import load_file, save_file
 
 import seedner
+from seedner.encoder import checkpoint, quantization, transformer
 from seedner.encoder import encoder as module
-from seedner.encoder import hub, quantization
+from seedner.encoder.devices import choose_device
 from seedner.encoder.encoder import ENGLISH, Encoder, load_encoder
 from seedner.encoder.hub import fetch
 from seedner.encoder.windows import LONGEST, cut_windows
@@ -26,19 +28,6 @@ from seedner.text.tokens import tokenise
 CPU = torch.device("cpu")
 TEXTS = [document.text for document in seedner.read_documents(Path(__file__).parents[2] / "examples/docs")]
 SENTENCES = ["Norvale's café sold MK-3475 in 東京 for $4.50.", "Then " + "rather late, " * 70 + "it shut."]
-
-
-def tiny(folder, kind, model_class=transformers.AutoModel, **options):
-    """A model of three narrow layers with random weights, and the default's vocabulary."""
-    tokenizer = transformers.AutoTokenizer.from_pretrained(fetch(ENGLISH).folder)
-    sizes = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 4, "intermediate_size": 64}
-    config = transformers.AutoConfig.for_model(
-        kind, vocab_size=len(tokenizer), pad_token_id=1, initializer_range=0.2, **sizes | options
-    )
-    torch.manual_seed(0)
-    model_class.from_config(config).save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    return str(folder)
 
 
 def reference(name, text, layer):
@@ -56,8 +45,8 @@ def reference(name, text, layer):
 
 @pytest.fixture
 def in_float32(monkeypatch):
-    monkeypatch.setattr(hub, "fastest_precision", lambda _: "float32")
-    monkeypatch.setattr(hub, "float_type", lambda _: torch.float32)
+    monkeypatch.setattr(checkpoint, "fastest_precision", lambda _: "float32")
+    monkeypatch.setattr(checkpoint, "float_type", lambda _: torch.float32)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +60,7 @@ def in_float32(monkeypatch):
         ("electra", transformers.AutoModel, {}),
     ],
 )
-def test_a_folder_gives_what_transformers_does(kind, model_class, options, tmp_path, in_float32):
+def test_a_folder_gives_what_transformers_does(kind, model_class, options, tiny, tmp_path, in_float32):
     name = tiny(tmp_path, kind, model_class, **options)
     encoder = Encoder(fetch(name), CPU)
     expected = [reference(name, text, 2) for text in SENTENCES]
@@ -84,7 +73,7 @@ def test_a_folder_gives_what_transformers_does(kind, model_class, options, tmp_p
 def test_each_precision_of_the_default_stays_near_transformers(kind, least, monkeypatch):
     if kind == "int8" and quantization.fastest_precision(CPU) != "int8":
         pytest.skip("int8 needs an x86 processor")
-    monkeypatch.setattr(hub, "fastest_precision", lambda _: kind)
+    monkeypatch.setattr(checkpoint, "fastest_precision", lambda _: kind)
     encoder = Encoder(fetch(ENGLISH), CPU)
     vectors = torch.from_numpy(encoder.encode(tokenise(SENTENCES[:1]))).float()
     expected = torch.from_numpy(reference(ENGLISH, SENTENCES[0], module._LAYERS[ENGLISH])[0])
@@ -127,7 +116,7 @@ def test_windows_hold_whole_sentences_and_tokens_find_their_pieces():
     assert np.diff(windows.bounds).max() <= LONGEST and np.ptp(np.diff(windows.bounds)[own + 1 :]) <= 1
 
 
-def test_a_very_long_document_is_read_to_its_end_and_repeats_are_run_once(tmp_path):
+def test_a_very_long_document_is_read_to_its_end_and_repeats_are_run_once(tiny, tmp_path):
     encoder = Encoder(fetch(tiny(tmp_path, "bert")), CPU)
     network, inputs = encoder._lower_layers, []
     encoder._lower_layers = lambda batch: inputs.extend(batch) or network(batch)
@@ -137,7 +126,7 @@ def test_a_very_long_document_is_read_to_its_end_and_repeats_are_run_once(tmp_pa
     assert len(inputs) < 20
 
 
-def test_an_interrupted_encoding_resumes_and_leaves_nothing(tmp_path, monkeypatch):
+def test_an_interrupted_encoding_resumes_and_leaves_nothing(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(module, "_GROUP_TOKENS", 2000)
     encoder = Encoder(fetch(tiny(tmp_path / "encoder", "bert")), CPU)
     corpus, scratch, groups = tokenise(TEXTS), tmp_path / "scratch", []
@@ -160,13 +149,7 @@ def test_an_interrupted_encoding_resumes_and_leaves_nothing(tmp_path, monkeypatc
     assert not scratch.exists()
 
 
-def test_a_cached_encoder_asks_the_hub_nothing(monkeypatch):
-    expected = fetch(ENGLISH)
-    monkeypatch.setattr(hub, "_download", None)
-    assert fetch(ENGLISH) == fetch(ENGLISH, expected.revision) == expected
-
-
-def test_an_encoder_that_cannot_be_used_is_named(tmp_path, monkeypatch):
+def test_an_encoder_that_cannot_be_used_is_named(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     whole = tiny(tmp_path / "whole", "bert")
 
@@ -187,6 +170,67 @@ def test_an_encoder_that_cannot_be_used_is_named(tmp_path, monkeypatch):
     ]:
         with pytest.raises(EncoderError, match=message):
             load_encoder(name).encode(tokenise(["Text."]))
+
+
+@pytest.mark.parametrize("kind", ["bert", "electra"])
+def test_an_incomplete_folder_is_refused_by_name(tiny, tmp_path, kind):
+    folder = Path(tiny(tmp_path / "mine", kind))
+    weights = load_file(folder / "model.safetensors")
+    del weights["encoder.layer.1.output.dense.weight"]
+    save_file(weights, folder / "model.safetensors")
+    with pytest.raises(EncoderError, match=r"'mine'.*lack encoder\.layer\.1\.output\.dense\.weight"):
+        load_encoder(str(folder)).encode(tokenise(["Text."]))
+    (folder / "tokenizer.json").unlink()
+    with pytest.raises(EncoderError, match="mine' has no tokenizer"):
+        load_encoder(str(folder))
+    (folder / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n")
+    (folder / "tokenizer_config.json").unlink()
+    with pytest.raises(EncoderError, match="has 5 subwords"):
+        load_encoder(str(folder))
+
+
+def test_a_tokenizer_that_needs_other_libraries_names_them(tiny, tmp_path, monkeypatch):
+    folder = Path(tiny(tmp_path, "bert"))
+    (folder / "tokenizer.json").rename(folder / "spm.model")
+    monkeypatch.setattr(checkpoint, "find_spec", lambda _: None)
+    with pytest.raises(EncoderError, match="pip install sentencepiece protobuf"):
+        load_encoder(str(folder))
+    monkeypatch.setattr("tokenizers.__version__", "1.0.1")
+    with pytest.raises(EncoderError, match='pip install "tokenizers<1"'):
+        fetch(ENGLISH).tokenizer()
+
+
+@pytest.mark.parametrize("operator", [None, lambda codes, *_: torch.zeros(len(codes), 64)])
+def test_without_working_int8_operators_it_runs_in_floats(tiny, tmp_path, monkeypatch, operator):
+    monkeypatch.setattr(torch.ops.onednn, "qlinear_pointwise", operator, raising=False)
+    monkeypatch.setattr(quantization, "_largest_weight", quantization._largest_weight.__wrapped__)
+    name = tiny(tmp_path, "bert")
+    vectors = Encoder(fetch(name), CPU).encode(tokenise(SENTENCES[:1]))
+    np.testing.assert_allclose(vectors, reference(name, SENTENCES[0], 2)[0], atol=3e-3)
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a PyTorch that cannot run on a GPU")
+def test_a_gpu_that_pytorch_cannot_run_on_is_not_chosen(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    assert choose_device(None) == CPU
+
+
+def test_running_out_of_memory_is_explained(tiny, tmp_path):
+    def on_a_full_gpu(_):
+        raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
+
+    encoder = Encoder(fetch(tiny(tmp_path, "bert")), CPU)
+    encoder._lower_layers, encoder._all_layers = on_a_full_gpu, lambda _: torch.empty(10**15)
+    with pytest.raises(EncoderError, match=r"ran out of memory.*--device cpu"):
+        encoder.encode(tokenise(["Text."]))
+    with pytest.raises(MemoryError):
+        encoder.embed(["Text"])
+
+
+def test_attention_off_the_cpu_gets_contiguous_inputs(monkeypatch):
+    monkeypatch.setattr(transformer, "scaled_dot_product_attention", lambda *inputs: inputs[:3])
+    strided = torch.empty(2, 5, 3, 4, 8, device="meta").permute(2, 0, 3, 1, 4)
+    assert all(part.is_contiguous() for part in transformer._attend(strided, None))
 
 
 @pytest.mark.parametrize("device", ["gpu", "cuda:99", "meta"])

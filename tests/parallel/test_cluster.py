@@ -90,6 +90,22 @@ def test_workers_scan_a_large_corpus(cluster, model, write_corpus):
     assert f",{count}," in Path("far/lexicon.csv").read_text("utf-8-sig")
 
 
+def test_workers_learn_from_the_client_where_a_models_own_files_lie(cluster, tmp_path):
+    cluster.scale(2)
+    (tmp_path / "glove.txt").write_text("only 1 2 3")
+    code = f"""
+from seedner import running_on
+from seedner.encoder.references import WORD_VECTORS
+from seedner.parallel.workers import run_each
+reference = WORD_VECTORS.refer_to("glove.txt")
+with running_on(scheduler={LOOPBACK["ADDRESS"]!r}):
+    print(*run_each(lambda asset, name: asset.locate(name), WORD_VECTORS, [reference]))
+"""
+    apart = os.environ | {"XDG_STATE_HOME": str(tmp_path)}
+    found = subprocess.check_output([*cluster.inside, sys.executable, "-c", code], cwd=tmp_path, env=apart)
+    assert found.decode().strip() == str(tmp_path / "glove.txt")
+
+
 def test_workers_encode_and_the_model_is_the_same(cluster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     cluster.scale(2)

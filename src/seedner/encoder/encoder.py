@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from seedner.arrays import Floats, Indices
 from seedner.encoder import vector_cache
-from seedner.encoder.hub import Checkpoint, fetch
-from seedner.encoder.quantization import choose_device, fastest_precision
+from seedner.encoder.checkpoint import Checkpoint
+from seedner.encoder.devices import choose_device, within_memory
+from seedner.encoder.hub import ENGLISH, MULTILINGUAL, MULTILINGUAL_BERT, fetch
+from seedner.encoder.quantization import fastest_precision
 from seedner.encoder.threads import a_thread_each, one_thread
 from seedner.encoder.transformer import Network
 from seedner.encoder.windows import LONGEST, Windows, cut_windows
@@ -23,9 +25,7 @@ from seedner.resources import RESOURCES
 from seedner.text.ranges import members
 from seedner.text.tokens import Corpus
 
-ENGLISH = "sentence-transformers/all-mpnet-base-v2"
-MULTILINGUAL = "FacebookAI/xlm-roberta-base"
-_LAYERS = {ENGLISH: 4, MULTILINGUAL: 8, "google-bert/bert-base-multilingual-cased": 8}
+_LAYERS = {ENGLISH: 4, MULTILINGUAL: 8, MULTILINGUAL_BERT: 8}
 """Layers run over text. Any other encoder runs two thirds of its own: the middle ones know names best."""
 
 _BATCH_SUBWORDS = 512
@@ -109,11 +109,7 @@ class Encoder:
             return self._checkpoint.network(layers, self._device)
 
     def _identity(self) -> object:
-        """A folder has no revision, so the times of its files stand for one."""
-        version = self.revision or [
-            path.stat().st_mtime_ns for path in sorted(self._checkpoint.folder.iterdir())
-        ]
-        return self.name, version, self._middle, fastest_precision(self._device)
+        return self.name, self.revision, self._middle, fastest_precision(self._device)
 
     def _encode_group(self, windows: Windows) -> Vectors:
         subwords = np.empty((len(windows.subwords), self.width), np.float16)
@@ -133,7 +129,7 @@ class Encoder:
         first, last = self._tokenizer.encode("").ids
 
         def run(batch: list[tuple[int, ...]]) -> Sequence[torch.Tensor]:
-            with torch.inference_mode():
+            with torch.inference_mode(), within_memory(self._device):
                 return [
                     states.to(kind) for states in network([(first, *subwords, last) for subwords in batch])
                 ]
@@ -150,7 +146,7 @@ _encoder = lru_cache(maxsize=2)(Encoder)
 
 
 def load_encoder(name: str | None, revision: str | None = None) -> Encoder:
-    """An encoder by its hub name or folder; `None` is the English default."""
+    """It takes a hub name or a folder, or an `Encoder`'s name and revision. `None` is the English default."""
     resources = RESOURCES.get()
     # With a cluster, the device is the workers' and may not exist here.
     device = choose_device(None if resources.cluster else resources.device)

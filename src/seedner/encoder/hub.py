@@ -1,130 +1,70 @@
-"""Fetching and opening a Hugging Face model: from the cache if it is there, and never running its code."""
+"""This module finds an encoder's files: in a folder, in Hugging Face's cache, or else by a download."""
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import huggingface_hub
-import torch
-from tokenizers import Tokenizer
+from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
 
-from seedner.encoder.quantization import fastest_precision, float_type
-from seedner.encoder.transformer import Network, Transformer, is_supported, run_library_model
-from seedner.encoder.weights import Weights
-from seedner.errors import EncoderError
+from seedner.encoder.checkpoint import Checkpoint
+from seedner.encoder.references import DIGEST, ENCODER, SEARCH_PATH, vocabulary_files, weight_files
+from seedner.errors import EncoderError, cause_of
+
+ENGLISH = "sentence-transformers/all-mpnet-base-v2"
+MULTILINGUAL = "FacebookAI/xlm-roberta-base"
+MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
+PINNED = {
+    ENGLISH: ("e8c3b32edf5434bc2275fc9bab85f82640a19130", "e6c34c915e6f99d739bb4c3b209d4347"),
+    MULTILINGUAL: ("e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", "7dc657efb985b8db6770244068ec6f08"),
+    MULTILINGUAL_BERT: ("3f076fdb1ab68d5b2880cb87a0886f315b8146f8", "009011152be013064fe3f39e742e50a6"),
+}
+"""Each default has a commit, and the digest by which a plain folder is known to be a copy of that commit."""
 
 _FILES = ["config.json", "model*.safetensors*", "*token*.json", "vocab.*", "merges.txt", "*.model"]
-_WEIGHTS, _OLDER_WEIGHTS = "model.safetensors", "pytorch_model.bin"
-
-
-@dataclass(frozen=True)
-class Checkpoint:
-    """A model's files on this machine."""
-
-    name: str
-    """Its name on the hub, or its folder's absolute path."""
-    revision: str | None
-    """Its commit on the hub."""
-    folder: Path
-
-    def shape(self) -> tuple[int, int, int]:
-        """Its width, its number of layers, and the most subwords that it takes at once."""
-        with self._opening():
-            config = self._config()
-            if not is_supported(config):
-                known = self._library("AutoConfig")
-                return known.hidden_size, known.num_hidden_layers, known.max_position_embeddings - 2
-            return config["hidden_size"], config["num_hidden_layers"], config["max_position_embeddings"] - 2
-
-    def tokenizer(self) -> Tokenizer:
-        with self._opening():
-            saved = self.folder / "tokenizer.json"
-            tokenizer = (
-                Tokenizer.from_file(str(saved))
-                if saved.is_file()
-                else self._library("AutoTokenizer").backend_tokenizer
-            )
-        # Sentence-embedding models ship tokenizers that pad and cut every input.
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        if len(tokenizer.encode("")) != 2:
-            raise EncoderError(f"the encoder {self.name!r} is not like BERT: choose one with a [CLS] token")
-        return tokenizer
-
-    def network(self, layers: int, device: torch.device) -> Network:
-        """The first `layers` layers."""
-        with self._opening():
-            config = self._config()
-            if is_supported(config) and (self.folder / _WEIGHTS).is_file():
-                weights = Weights(self.folder / _WEIGHTS, device)
-                return Transformer(config, weights, layers, fastest_precision(device))
-            known = self._library("AutoConfig")
-            known.num_hidden_layers = layers
-            if getattr(known, "layer_types", None):
-                known.layer_types = known.layer_types[:layers]
-            model = self._library("AutoModel", config=known, dtype=float_type(device))
-            return partial(run_library_model, model.eval().to(device))
-
-    def _config(self) -> dict[str, Any]:
-        return dict(json.loads((self.folder / "config.json").read_bytes()))
-
-    def _library(self, kind: str, **options: Any) -> Any:
-        import transformers
-
-        logging = transformers.logging
-        verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-        # Leaving out layers is meant, and transformers would report every weight that is not used.
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        try:
-            return getattr(transformers, kind).from_pretrained(
-                self.folder, local_files_only=True, trust_remote_code=False, **options
-            )
-        finally:
-            logging.set_verbosity(verbosity)
-            if bars:
-                logging.enable_progress_bar()
-
-    @contextmanager
-    def _opening(self) -> Iterator[None]:
-        try:
-            yield
-        except MemoryError:
-            raise
-        except Exception as error:
-            raise EncoderError(f"the encoder {self.name!r} cannot be opened: {_cause(error)}") from error
 
 
 def fetch(name: str, revision: str | None = None) -> Checkpoint:
-    """A folder as it is, or a hub model, which is downloaded only if the cache lacks it."""
+    """It takes a folder, a reference to one, a hub name, or the name and revision of a `Checkpoint`."""
+    if revision is None:
+        reference = ENCODER.refer_to(name)
+    else:
+        reference = f"{name}@{revision}" if revision.startswith(DIGEST) else name
+    if (found := ENCODER.locate(reference)) != reference:
+        name, _, revision = reference.rpartition("@")
+        if lacking := _lacking(Path(found)):
+            raise EncoderError(f"the encoder folder {found!r} has no {lacking}; copy the whole encoder")
+        return Checkpoint(name, revision, Path(found))
     path = Path(name).expanduser()
-    if (path / "config.json").is_file():
-        return Checkpoint(str(path.resolve()), None, path)
-    if path.exists() or path.is_absolute() or name.startswith(".") or name.count("/") > 1:
+    if revision is None and (path.exists() or path.is_absolute() or name[0] == "." or name.count("/") > 1):
         raise EncoderError(f"the encoder folder {name!r} has no config.json: check the path")
+    return _from_the_hub(name, revision)
+
+
+def _from_the_hub(name: str, revision: str | None) -> Checkpoint:
+    commit, digest = PINNED.get(name, (None, None))
+    revision = revision or commit
     try:
-        folder = _cached(name, revision) or _download(name, revision)
+        config = huggingface_hub.try_to_load_from_cache(name, "config.json", revision=revision)
+        if isinstance(config, str) and not _lacking(folder := Path(config).parent):
+            return Checkpoint(name, folder.name, folder)
+        if commit and revision == commit:
+            with suppress(EncoderError):
+                return Checkpoint(name, commit, Path(ENCODER.locate(f"{name}@{DIGEST}{digest}")))
+        folder = _download(name, revision)
     except Exception as error:
-        raise EncoderError(
-            f"the encoder {name!r} cannot be fetched ({_cause(error)}): "
-            "check its name and your connection, or give a folder as the encoder"
-        ) from error
+        if isinstance(error, GatedRepoError):
+            advice = f"accept its terms at huggingface.co/{name}, and log in with: hf auth login"
+        elif isinstance(error, RepositoryNotFoundError):
+            advice = "check its name, or if it is private, log in with: hf auth login"
+        else:
+            offline = f"put a whole copy of {commit:.7} in {SEARCH_PATH}" if commit else "copy its cache here"
+            advice = f"check its name and your connection, or {offline}, as docs/installation.md shows"
+        raise EncoderError(f"the encoder {name!r} cannot be fetched ({cause_of(error)}): {advice}") from error
+    if lacking := _lacking(folder):
+        raise EncoderError(f"the encoder {name!r} has no {lacking}; choose another")
     return Checkpoint(name, folder.name, folder)
-
-
-def _cached(name: str, revision: str | None) -> Path | None:
-    """The cached folder, unless a download stopped before it had the weights and the vocabulary."""
-    config = huggingface_hub.try_to_load_from_cache(name, "config.json", revision=revision)
-    if not isinstance(config, str):
-        return None
-    folder = Path(config).parent
-    has_vocabulary = any(folder.glob("tokenizer.json")) or any(folder.glob("vocab.*"))
-    return folder if has_vocabulary and _has_weights(folder) else None
 
 
 def _download(name: str, revision: str | None) -> Path:
@@ -135,18 +75,27 @@ def _download(name: str, revision: str | None) -> Path:
         utils.disable_progress_bars()
     try:
         folder = Path(huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=_FILES))
-        if not _has_weights(folder):
+        if not weight_files(folder):
             # transformers reads these with PyTorch's weights-only loader, which runs no code.
-            huggingface_hub.hf_hub_download(name, _OLDER_WEIGHTS, revision=folder.name)
+            huggingface_hub.snapshot_download(
+                name, revision=folder.name, allow_patterns="pytorch_model*.bin*"
+            )
         return folder
     finally:
         if in_a_log:
             utils.enable_progress_bars()
 
 
-def _has_weights(folder: Path) -> bool:
-    return any(folder.glob("model*.safetensors")) or (folder / _OLDER_WEIGHTS).exists()
-
-
-def _cause(error: Exception) -> str:
-    return next(iter(str(error).strip().splitlines()), type(error).__name__)[:160]
+def _lacking(folder: Path) -> str | None:
+    """It names a part that is missing, as after a copy or a download that stopped."""
+    if not vocabulary_files(folder):
+        return "tokenizer"
+    if not (weights := weight_files(folder)):
+        return "weights"
+    if "-of-" not in weights[0].name:
+        return None
+    index = folder / f"{weights[0].name.partition('-')[0]}{weights[0].suffix}.index.json"
+    with suppress(OSError, ValueError, KeyError):
+        shards = json.loads(index.read_bytes())["weight_map"].values()
+        return next((shard for shard in shards if not (folder / shard).is_file()), None)
+    return index.name

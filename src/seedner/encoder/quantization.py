@@ -2,31 +2,16 @@
 
 import platform
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Literal
 
 import torch
 from torch import Tensor
 
-from seedner.errors import InputError
-
 Precision = Literal["int8", "bfloat16", "float32"]
 Linear = Callable[[Tensor], Tensor]
 """(R, inputs) to (R, outputs), both float32. Each row's result depends on that row alone."""
-
-
-def choose_device(name: str | None) -> torch.device:
-    """The named device, once it is seen to work, or a CUDA GPU if there is one."""
-    if name is None:
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        torch.ones(1, device=name).cpu()
-    except Exception as error:  # Each kind of device has its own kind of error.
-        cause = str(error).strip().partition("\n")[0].partition(". ")[0][:120]
-        raise InputError(
-            f"the device {name!r} cannot be used ({cause}); try cpu, cuda, cuda:1 or mps"
-        ) from None
-    return torch.device(name)
 
 
 def fastest_precision(device: torch.device) -> Precision:
@@ -34,12 +19,12 @@ def fastest_precision(device: torch.device) -> Precision:
     if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
         return "bfloat16"
     x86 = platform.machine().lower() in ("x86_64", "amd64") and torch.backends.mkldnn.is_available()
-    return "int8" if device.type == "cpu" and x86 else "float32"
+    return "int8" if device.type == "cpu" and x86 and _largest_weight() else "float32"
 
 
 def float_type(device: torch.device) -> torch.dtype:
     """For a model whose layers are not ours to quantise. Emulated bfloat16 is slower than float32."""
-    native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    native = device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
     return torch.bfloat16 if native or fastest_precision(device) == "bfloat16" else torch.float32
 
 
@@ -77,8 +62,15 @@ class _Quantised:
 
 @cache
 def _largest_weight() -> int:
-    """Without VNNI, a processor adds pairs of products in 16 bits, which full bytes overflow."""
+    """It gives the largest code with which a trial layer comes out right, or 0 if there is none.
+
+    Without VNNI, a processor adds pairs of products in 16 bits, which full bytes overflow. And the operators
+    are private to PyTorch, so any release may change or drop them.
+    """
     rows = torch.ones(64, 256)
     rows[:, 0] = 0
-    sums = _Quantised(torch.ones(64, 256), torch.zeros(64), 127)(rows)
-    return 127 if bool((sums - 255).abs().max() < 1) else 63
+    for largest in (127, 63):
+        with suppress(Exception):
+            if (_Quantised(torch.ones(64, 256), torch.zeros(64), largest)(rows) - 255).abs().max() < 1:
+                return largest
+    return 0

@@ -41,7 +41,9 @@ class Transformer:
         self, config: Mapping[str, Any], weights: Weights, layers: int, precision: Precision
     ) -> None:
         kind = config["model_type"]
-        self._weights, (self.vocabulary_size, _) = weights, weights.shape(_WORDS)
+        self._weights = weights
+        if weights.shape(_WORDS)[0] < config["vocab_size"]:
+            raise ValueError("its weights have fewer subwords than its config.json says")
         first = 0 if kind == "bert" else config.get("pad_token_id", 1) + 1
         self._places = weights("embeddings.position_embeddings.weight")[first:]
         self._biases = None
@@ -94,11 +96,21 @@ class _Layer:
         end = 0
         for size, equals in groupby(sizes):
             start, end = end, end + sum(equals)
-            query, key, value = projected[start:end].unflatten(0, (-1, size)).permute(2, 0, 3, 1, 4)
-            heads = scaled_dot_product_attention(query, key, value, biases[size])
+            heads = _attend(
+                projected[start:end].unflatten(0, (-1, size)).permute(2, 0, 3, 1, 4), biases[size]
+            )
             attended[start:end] = heads.transpose(1, 2).reshape(end - start, -1)
         states = self._norms[0](self._mix(attended).add_(states))
         return self._norms[1](self._narrow(gelu(self._widen(states))).add_(states))
+
+
+def _attend(inputs: Tensor, bias: Tensor | None) -> Tensor:
+    """It takes (3, inputs, heads, length, width) queries, keys and values.
+
+    On Apple's GPUs, PyTorch 2.8 to 2.11 give wrong attention for short inputs that are not contiguous.
+    """
+    query, key, value = inputs if inputs.is_cpu else inputs.contiguous()
+    return scaled_dot_product_attention(query, key, value, bias)
 
 
 def _norm(config: Mapping[str, Any], weights: Weights, name: str) -> Callable[[Tensor], Tensor]:

@@ -11,6 +11,8 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from seedner.errors import EncoderError
+
 _TYPES = {"F64": torch.float64, "F32": torch.float32, "F16": torch.float16, "BF16": torch.bfloat16}
 
 
@@ -45,6 +47,8 @@ class Weights:
     def rows(self, name: str, numbers: Tensor) -> Tensor:
         """It gives `self(name)[numbers]`, and reads only those rows."""
         distinct, places = numbers.unique(return_inverse=True)
+        if distinct[-1] >= self.shape(name)[0]:
+            raise EncoderError(f"{self._path} lacks a subword that its tokenizer has; copy the whole encoder")
         return self._read(name, distinct.tolist(), 1)[places.to(self._device)]
 
     def _read(self, name: str, firsts: Iterable[int], count: int) -> Tensor:

@@ -11,6 +11,7 @@ from importlib.metadata import version
 from itertools import count
 from typing import Any
 
+from seedner.encoder import references
 from seedner.errors import MissingExtraError, SeednerError
 from seedner.formats.source import Note
 from seedner.parallel.workers import in_order
@@ -36,6 +37,7 @@ class Cluster:
         from distributed.comm import CommClosedError
 
         run, numbers = f"seedner-{secrets.token_hex(8)}", count()
+        paths = references.remembered() | references.seen
 
         def submit(item: Item) -> Any:
             # With one name for all, the scheduler shares them out evenly, wherever `packed` happens to lie.
@@ -43,7 +45,7 @@ class Cluster:
 
         try:
             # A task's result, unlike scattered data, outlives the loss of every worker that holds it.
-            packed = self._submit(f"shared-{run}", _unseal, _Sealed((version("seedner"), shared)))
+            packed = self._submit(f"shared-{run}", _unseal, _Sealed((version("seedner"), shared, paths)))
             yield from in_order(submit, items, lambda: max(1, len(self.client.nthreads())))
         except SeednerError:
             raise
@@ -64,7 +66,7 @@ def connected(address: str, note: Note) -> Iterator[Cluster]:
     try:
         from distributed import Client
     except ImportError:
-        raise MissingExtraError('a cluster needs Dask; run: pip install "seedner[dask]"') from None
+        raise MissingExtraError('a cluster needs Dask; run: pip install "dask[distributed]"') from None
     try:
         if not address.strip():  # Given no address, Dask would start a cluster of its own.
             raise ValueError("the address is empty")
@@ -95,7 +97,9 @@ def _unseal(sealed: _Sealed) -> Any:
     return sealed.value
 
 
-def _work(run: str, packed: tuple[str, Any], work: Callable[[Any, Any], Result], item: _Sealed) -> Result:
+def _work(
+    run: str, packed: tuple[str, Any, dict[str, str]], work: Callable[[Any, Any], Result], item: _Sealed
+) -> Result:
     """A tagger is not made to be shared between threads."""
     with _one_at_a_time:
         if run not in _held:
@@ -103,4 +107,5 @@ def _work(run: str, packed: tuple[str, Any], work: Callable[[Any, Any], Result],
                 raise SeednerError(f"a worker has seedner {version('seedner')}; install {packed[0]} on all")
             _held.clear()
             _held[run] = packed[1]
+            references.seen.update(packed[2])
         return work(_held[run], item.value)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from seedner.arrays import Floats, unit_rows
+from seedner.encoder.references import WORD_VECTORS
 from seedner.methods.emboot.bootstrap_loop import Bootstrapper, bootstrap
 from seedner.methods.emboot.pool_similarity import NameSimilarity
 from seedner.methods.emboot.pools import PoolOptions, Pools
@@ -42,7 +43,7 @@ class Epb(Bootstrapper):
         task.progress("Looking up word vectors", 0, 1)
         self._source: WordVectors
         if options.vectors:
-            self._source = read_vectors(options.vectors, task.corpus.words)
+            self._source = read_vectors(WORD_VECTORS.locate(options.vectors), task.corpus.words)
         else:
             self._source = encoder_vectors(task.settings.encoder, spellings)
         self._pretrained = embed_phrases(self._source, spellings)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from seedner.arrays import Indices, Mask
+from seedner.encoder.references import PIPELINE
 from seedner.errors import InputError
 from seedner.progress import Progress, silent
 from seedner.text.legal_forms import without_legal_suffix
@@ -95,9 +96,9 @@ def _load(pipeline: str) -> Any:
     try:
         import spacy
 
-        language = spacy.load(pipeline, exclude=_UNUSED)
+        language = spacy.load(PIPELINE.locate(pipeline), exclude=_UNUSED)
     except ImportError:
-        raise InputError(f'the pipeline {pipeline} needs spaCy: pip install "seedner[spacy]"') from None
+        raise InputError(f"the pipeline {pipeline} needs spaCy; run: pip install spacy") from None
     except (OSError, ValueError):
         raise InputError(
             f"the spaCy pipeline {pipeline!r} cannot be loaded; try: python -m spacy download {pipeline}"

@@ -1,11 +1,11 @@
 """What `pu` and `svm` share: positive and unlabelled examples, and the model that a fit on them gives."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 
 from seedner.arrays import Floats
+from seedner.encoder.references import PIPELINE
 from seedner.methods.grave.linear_tagger import LinearTagger, Stems
 from seedner.methods.grave.sparse_features import feature_matrix, mention_features, repeated_features
 from seedner.methods.grave.syntax import is_installed, parse, proper_noun_runs
@@ -100,13 +100,12 @@ class TrainingSet:
 
 def _choose_pipeline(named: str | None) -> tuple[str | None, list[str]]:
     if named != _ENGLISH:
-        # A folder is remembered by its full path, so that the model tags from anywhere.
-        return str(Path(named).resolve()) if named and Path(named).is_dir() else named, []
+        return named and PIPELINE.refer_to(named), []
     if is_installed(named):
         return named, [
             f"parsed as English with {named}; for another language, set pipeline to a spaCy pipeline for it"
         ]
     return None, [
         "no spaCy pipeline is installed, so this used the default method's candidates and no syntax; "
-        f'for syntax, run: pip install "seedner[spacy]" && python -m spacy download {named}'
+        f"for syntax, run: pip install spacy && python -m spacy download {named}"
     ]
