@@ -1,5 +1,7 @@
 import gzip
+import io
 import json
+import multiprocessing
 import os
 import shutil
 import subprocess
@@ -84,6 +86,12 @@ def test_input_is_read_only_a_little_ahead():
     assert next(items) < 20
 
 
+def test_a_daemon_works_in_its_own_process(monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    with running_on(cores=2):
+        assert set(workers.run_each(lambda *_: os.getpid(), None, range(50))) == {os.getpid()}
+
+
 def test_a_worker_that_dies_is_an_error():
     with running_on(cores=2), pytest.raises(seedner.SeednerError, match="worker process died"):
         list(workers.run_each(lambda _, item: os._exit(1), None, range(9)))
@@ -133,6 +141,63 @@ def test_another_model_or_option_is_noticed(docs, one_core, joined):
     assert joined("out") == plainly() and b'"text": "word7", "label"' in joined("out")
     assert tag_files("model", "docs", "out", given_mentions=True).reused == 0
     assert joined("out") == plainly(given_mentions=True)
+
+
+@pytest.mark.parametrize("other", ["other.txt", "docs/rows.csv", "docs"])
+def test_shards_of_other_input_go_only_on_request(docs, one_core, joined, other):
+    tag_files("model", "docs", "out/")
+    before = joined("out")
+    Path("other.txt").write_text("Kelmora")
+    if other == "docs":
+        shutil.rmtree("docs")
+        Path("docs").mkdir()
+        shutil.copy("other.txt", "docs")
+    with pytest.raises(OutputError, match=r"other input.*--overwrite"):
+        tag_files("model", other, "out/")
+    assert joined("out") == before and Path("out/.seedner/finished").exists()
+    tag_files("model", other, "out/", overwrite=True)
+    assert joined("out") == plainly(other)
+
+
+def test_more_input_needs_no_request(docs, one_core, joined):
+    tag_files("model", "docs/rows.csv", "out/")
+    tag_files("model", "docs", "out/")
+    assert joined("out") == plainly()
+
+
+def test_shards_of_a_pipe_are_kept_or_replaced_on_request(model, one_core, joined, monkeypatch):
+    def pipe(text, **options):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
+        return tag_files("model", "-", "out/", **options)
+
+    assert [pipe(b"Norvale").reused for _ in range(2)] == [0, 1]
+    with pytest.raises(OutputError, match="--overwrite"):
+        pipe(b"Kelmora")
+    assert b"Norvale" in joined("out") and pipe(b"Kelmora", overwrite=True).replaced == 1
+
+
+def test_a_run_that_fails_leaves_the_old_shards_and_the_next_goes_on(docs, one_core, joined, monkeypatch):
+    tag_files("model", "docs", "out/")
+    before, write, written = joined("out"), job.write_documents, []
+
+    def until_the_disk_is_full(*arguments, **options):
+        written.append(write(*arguments, **options))
+        if len(written) == 4:
+            raise OutputError("no space left")
+
+    monkeypatch.setattr(job, "write_documents", until_the_disk_is_full)
+    Path("docs/00-first.txt").write_text("Kelmora " * 1200)
+    with pytest.raises(OutputError, match="no space"):
+        tag_files("model", "docs", "out/")
+    assert joined("out") == before
+    assert tag_files("model", "docs", "out/").reused == 3 and joined("out") == plainly()
+    assert not list(Path("out/.seedner").glob("next-*"))
+
+
+def test_a_shard_that_was_emptied_is_made_again(docs, one_core, joined):
+    first = tag_files("model", "docs", "out/")
+    min(Path("out").glob("part-*")).write_bytes(b"")
+    assert tag_files("model", "docs", "out/").reused == first.shards - 1 and joined("out") == plainly()
 
 
 def test_an_unreadable_file_is_named_by_every_run(docs, one_core):

@@ -32,6 +32,9 @@ def tag(
             "says, or jsonl.",
         ),
     ] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace the shards in FOLDER/ even if they came from other input.")
+    ] = False,
     mode: arguments.ModeOption = "accurate",
     no_lexicon: arguments.NoLexicon = False,
     min_score: arguments.MinScore = None,
@@ -48,8 +51,8 @@ def tag(
 
     Example: seedner tag model report.html --out entities.jsonl
     """
-    from seedner.parallel.files import without_password
     from seedner.parallel.tagging import tag_files
+    from seedner.parallel.urls import without_password
 
     out = out if out and arguments.destination(Path(out)) else None
     with (
@@ -61,6 +64,7 @@ def tag(
             corpus,
             out,
             to=to,
+            overwrite=overwrite,
             given_mentions=given_mentions,
             mode=mode,
             lexicon=not no_lexicon,

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from seedner.errors import InputError
 from seedner.formats.source import Note, log
+from seedner.parallel.cores import limited_to
 from seedner.resources import RESOURCES, SCRATCH_SUFFIX
 
 
@@ -32,6 +33,8 @@ def running_on(
     was_there = folder is not None and folder.is_dir() and not any(folder.glob(f"*{SCRATCH_SUFFIX}"))
     with ExitStack() as stack:
         cluster = None
+        if cores:
+            stack.enter_context(limited_to(cores))
         if scheduler is not None:
             from seedner.parallel.cluster import connected  # Dask is optional, and slow to import.
 

@@ -1,12 +1,10 @@
 """Where tagged documents may go: one file, or a folder of shards that a later run can complete."""
 
-import json
 import os
-import re
 import secrets
 import sys
 import tempfile
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -14,12 +12,8 @@ from typing import Any
 from seedner.errors import OutputError
 from seedner.formats.reader import PathLike
 from seedner.model.folder import OWN_FILES
-from seedner.parallel.files import File, is_url, reaching, without_password
-from seedner.settings import OutputFormat
-
-_SUFFIXES = {kind: kind for kind in ("jsonl", "json", "csv", "tsv", "parquet", "conll")} | {"docbin": "spacy"}
-_STATE, _STARTED, _FINISHED = ".seedner", "started", "finished"
-_SHARD = re.compile(r"part-\d{7}-[0-9a-f]{16}\.\w+")
+from seedner.parallel.input_file import File
+from seedner.parallel.urls import is_url, reaching, without_password
 
 
 def refuse_overwriting(out: Path, inputs: Iterable[Path], model: Path) -> None:
@@ -79,73 +73,14 @@ class Place:
                 write(Path(local, name))
                 with reaching(self.name, OutputError):
                     self.system.put_file(str(Path(local, name)), draft)
+        self.move(draft, path)
+
+    def move(self, source: str, path: str) -> None:
+        from fsspec import AbstractFileSystem
+
         with reaching(self.name, OutputError):
-            self.system.mv(draft, path)
-
-
-class ShardFolder:
-    """A shard's name holds a digest of its model, options and input, so one that exists is right."""
-
-    def __init__(self, place: Place, format: OutputFormat) -> None:
-        if format not in _SUFFIXES:
-            raise OutputError(f"shards are written as {', '.join(_SUFFIXES)}; for {format}, name a file")
-        self._place, self._suffix, self._state = place, _SUFFIXES[format], f"{place.path}/{_STATE}"
-
-    def begin(self) -> dict[str, bool]:
-        """Claim the folder. Returns the shards that are there, and whether each has its receipt."""
-        system, name = self._place.system, self._place.name
-        with reaching(name, OutputError):
-            names = self._names(self._place.path)
-            if system.isfile(self._place.path) or (names and _STATE not in names):
-                raise OutputError(
-                    f"{name} is a file, or a folder of other files; name a new folder or a file"
-                )
-            system.makedirs(self._state, exist_ok=True)
-            system.pipe_file(f"{self._state}/{_STARTED}", b"")
-            receipts = self._names(self._state)
-            if _FINISHED in receipts:
-                system.rm_file(f"{self._state}/{_FINISHED}")
-        return {name: name in receipts for name in names if _SHARD.fullmatch(name)}
-
-    def name(self, number: int, digest: str) -> str:
-        return f"part-{number:07}-{digest[:16]}.{self._suffix}"
-
-    def write(self, name: str, write: Callable[[Path], object], receipt: dict[str, Any] | None) -> None:
-        """A shard, and then its receipt. Without one, it is made again by the next run."""
-        with reaching(self._place.name, OutputError):
-            self._place.system.invalidate_cache()
-            if not self._place.system.exists(f"{self._state}/{_STARTED}"):
-                raise OutputError(f"a worker cannot see {self._place.name}; give a path that all share")
-        self._place.put(f"{self._place.path}/{name}", write, self._state)
-        if receipt is not None:
-            self._place.put(f"{self._state}/{name}", lambda path: path.write_text(json.dumps(receipt)))
-
-    def receipt(self, name: str) -> Any:
-        """`None` if it cannot be read."""
-        try:
-            return json.loads(self._place.system.cat_file(f"{self._state}/{name}"))
-        except (OSError, ValueError):
-            return None
-
-    def remove(self, name: str) -> None:
-        with reaching(self._place.name, OutputError):
-            self._place.system.rm_file(f"{self._place.path}/{name}")
-
-    def finish(self, wanted: Collection[str]) -> None:
-        """Remove all other shards and drafts, and say that the folder is complete."""
-        with reaching(self._place.name, OutputError):
-            for name in self._names(self._place.path):
-                if _SHARD.fullmatch(name) and name not in wanted:
-                    self.remove(name)
-            for name in self._names(self._state) - {*wanted, _STARTED}:
-                self._place.system.rm_file(f"{self._state}/{name}")
-            self._place.system.pipe_file(f"{self._state}/{_FINISHED}", b"")
-
-    def _names(self, folder: str) -> set[str]:
-        system = self._place.system
-        system.invalidate_cache()
-        return (
-            {PurePosixPath(path).name for path in system.ls(folder, detail=False)}
-            if system.isdir(folder)
-            else set()
-        )
+            if type(self.system).mv is not AbstractFileSystem.mv:
+                self.system.mv(source, path)
+            else:  # That one copies too, but takes brackets and question marks in a key for a pattern.
+                self.system.cp_file(source, path)
+                self.system.rm_file(source)

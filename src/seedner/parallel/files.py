@@ -1,103 +1,46 @@
-"""Input files, here or on any fsspec path, in a form that another process can open."""
+"""This module lists a corpus's files, here or on any fsspec path."""
 
 import os
 import re
 import secrets
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from seedner.errors import InputError, SeednerError, some
-from seedner.formats.reader import STANDARD_INPUT, SYSTEM_FILE, PathLike, find_files, opened, read_files
-from seedner.formats.source import Reading, Source
-from seedner.records import Document
-from seedner.settings import InputFormat
+from seedner.errors import InputError, some
+from seedner.formats.reader import STANDARD_INPUT, SYSTEM_FILE, PathLike, find_files
+from seedner.formats.source import Reading
+from seedner.parallel.input_file import File
+from seedner.parallel.own_output import own_output
+from seedner.parallel.urls import is_url, reaching, without_password
 
-_URL = re.compile(r"(?:\w+::)*[a-z][a-z0-9+]+://")
 _SHOWS_A_CHANGE = re.compile("(?i)time|modif|creat|etag|crc|md5|sha|blob|checksum|generation")
+_INDEX_PAGE = re.compile(rb"(?i)<title>\s*(?:index of|directory listing) ")
 _BRAT = {".txt": ".ann", ".ann": ".txt"}
 
 
-@dataclass(frozen=True)
-class File:
-    """One input."""
-
-    name: str
-    """What documents and messages call it."""
-    path: str
-    """Its absolute path, here or within `system`."""
-    system: Any
-    """An fsspec file system, or `None` for this machine's own."""
-    named: bool
-    """Whether the user named it. If so, it must be readable."""
-    size: int | None
-    """In bytes. A pipe has none."""
-    version: str
-    """Changes when the file does."""
-    partner: str | None = None
-    """The other file of a brat pair."""
-
-    def read(self, reading: Reading, format: InputFormat | None) -> Iterator[Document]:
-        return read_files({Path(self.name): self.named}, reading, format, opener=self._open)
-
-    @contextmanager
-    def _open(self, _: Path, reading: Reading) -> Iterator[Source]:
-        if self.system is None:
-            if self.size is not None and not Path(self.path).exists():
-                raise SeednerError(
-                    f"{self.path} is gone, or a worker cannot see it; give a path that all share"
-                )
-            with opened(Path(self.name if self.size is None else self.path), reading) as source:
-                yield source if self.size is None else Source(source.path, reading, self.name)
-            return
-        # Readers of PDF, docx and Parquet seek at random, which would cost a request each time.
-        with tempfile.TemporaryDirectory(prefix="seedner-") as folder:
-            with reaching(self.name, InputError):
-                for path in filter(None, (self.path, self.partner)):
-                    self.system.get_file(path, str(Path(folder, _base_name(path))))
-            yield Source(Path(folder, _base_name(self.path)), reading, self.name)
-
-
-def is_url(path: PathLike) -> bool:
-    return isinstance(path, str) and _URL.match(path) is not None
-
-
-@contextmanager
-def reaching(url: str, kind: type[SeednerError]) -> Iterator[None]:
-    """Name the URL in place of whatever its file system's library raises."""
-    try:
-        yield
-    except (SeednerError, MemoryError):
-        raise
-    except Exception as error:
-        cause = "no such file or folder" if isinstance(error, FileNotFoundError) else str(error)[:200]
-        raise kind(f"{without_password(url)}: {cause or type(error).__name__}") from None
-
-
-def without_password(url: str) -> str:
-    return re.sub(r"(?<=://)[^/@]*@", "", url)
-
-
 def list_files(paths: Iterable[PathLike], reading: Reading, exclude: Iterable[PathLike] = ()) -> list[File]:
-    """The files to read, in order. Within folders, `exclude` is passed over."""
-    exclude = list(exclude)
+    """The files to read, in order. Within folders, `exclude` and our own results are passed over."""
+    paths, exclude = list(paths), list(exclude)
     here = [Path(path) for path in exclude if not is_url(path)]
-    files: dict[str, File] = {}
-    waiting: list[Path] = []
-    for path in [*paths, None]:
-        if path is not None and not is_url(path):
-            waiting.append(Path(path))
-            continue
-        found = [_local(*pair) for pair in find_files(waiting, reading, here).items()]
-        found += (
-            [] if path is None else _remote(str(path), reading, [str(url) for url in exclude if is_url(url)])
-        )
-        files |= {file.name: file for file in found}
-        waiting = []
-    return list(files.values())
+    there = [str(url) for url in exclude if is_url(url)]
+    found: list[File] = []
+    for remote, group in groupby(paths, is_url):
+        if remote:
+            found += (file for url in group for file in _remote(str(url), reading, there))
+        else:
+            found += (_local(*pair) for pair in find_files(list(map(Path, group)), reading, here).items())
+    files, uses = [], Counter[str]()
+    for file in {(file.name, file.path, file.system): file for file in found}.values():
+        uses[file.name] += 1  # Addresses that differ only in their queries are numbered.
+        files.append(file if uses[file.name] == 1 else replace(file, name=f"{file.name}#{uses[file.name]}"))
+    folders = [without_password(str(path)) if is_url(path) else Path(path).as_posix() for path in paths]
+    if own := {file.name: None for file in own_output(files, folders)}:
+        reading.note(f"passed over as seedner's own results: {some(own)}; name a file to have it read")
+    return [file for file in files if file.name not in own]
 
 
 def local_paths(files: Iterable[File]) -> list[Path]:
@@ -129,18 +72,26 @@ def _remote(url: str, reading: Reading, exclude: list[str]) -> list[File]:
     with reaching(url, InputError):
         system, root = url_to_fs(url)
         system.invalidate_cache()
-        named = "*" not in root and not system.isdir(root)
-        if named:
-            found = {root: system.info(root)}
+        web = "http" in system.protocol
+        pattern = "*" in (root.partition("?")[0] if web else root)
+        named = not pattern and not (_is_index_page(system, root) if web else system.isdir(root))
+        if pattern:
+            # Brackets and question marks are first taken for part of a name.
+            found = system.glob(re.sub(r"[?[]", r"[\g<0>]", root), detail=True) or system.glob(
+                root, detail=True
+            )
         else:
-            found = system.glob(root, detail=True) if "*" in root else system.find(root, detail=True)
+            found = {root: system.info(root)} if named else system.find(root, detail=True)
         folders = tuple(f"{url_to_fs(other)[1].rstrip('/')}/" for other in exclude)
     folders = tuple(folder for folder in folders if not f"{root}/".startswith(folder))
     depth = len(PurePosixPath(root.partition("*")[0] + "*").parts) - ("*" in root or root.endswith("/"))
     files, passed = [], []
-    for path in sorted(
-        (p for p, info in found.items() if info["type"] == "file"), key=lambda p: p.split("/")
-    ):
+    # An object store's console makes a folder as an empty object with the folder's name.
+    parents = {path.rpartition("/")[0] for path in found} | {root.rstrip("/")}
+    for path in sorted(found, key=lambda path: path.split("/")):
+        marker = found[path]["size"] == 0 and (path in parents or path.endswith(("/", "_$folder$")))
+        if not named and (marker or found[path]["type"] != "file"):
+            continue
         name, pure = without_password(system.unstrip_protocol(path)), PurePosixPath(path)
         partner = path.removesuffix(pure.suffix) + _BRAT[pure.suffix] if pure.suffix in _BRAT else None
         if named and partner and system.isfile(partner):
@@ -158,10 +109,15 @@ def _remote(url: str, reading: Reading, exclude: list[str]) -> list[File]:
     return files
 
 
+def _is_index_page(system: Any, url: str) -> bool:
+    """fsspec takes any page with a relative link for a folder."""
+    return (
+        "?" not in url
+        and system.info(url).get("mimetype") == "text/html"
+        and _INDEX_PAGE.search(system.cat_file(url)[:1000]) is not None
+    )
+
+
 def _version(info: dict[str, Any]) -> str:
     """Where a file system tells nothing but a size, the file is taken to have changed."""
     return repr(sorted(info.items())) if any(map(_SHOWS_A_CHANGE.search, info)) else secrets.token_hex()
-
-
-def _base_name(path: str) -> str:
-    return PurePosixPath(path.partition("?")[0]).name

@@ -1,4 +1,4 @@
-"""Spans one shard. This is all that a worker runs, whether it is this process, another, or on a cluster."""
+"""This module tags one shard. It is all that a worker runs, here or on a cluster."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from seedner.formats.json_values import dumps
 from seedner.formats.source import Reading
 from seedner.formats.writer import write_documents
 from seedner.parallel.context import running_on
-from seedner.parallel.destination import ShardFolder
+from seedner.parallel.shard_folder import ShardFolder
 from seedner.parallel.shards import Shard
 from seedner.records import Document
 from seedner.settings import InputFormat, OutputFormat

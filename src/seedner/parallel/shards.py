@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from seedner.formats.source import Reading, suffix_of
-from seedner.parallel.files import File
+from seedner.parallel.input_file import File
 from seedner.records import Document
 from seedner.settings import InputFormat
 

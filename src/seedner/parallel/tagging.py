@@ -1,4 +1,4 @@
-"""Spans a corpus of any size in bounded memory, on every core or on a cluster."""
+"""This module tags a corpus of any size in bounded memory, on every core or on a cluster."""
 
 import hashlib
 from collections import Counter, deque
@@ -18,10 +18,12 @@ from seedner.formats.source import Note, Reading, log, stop
 from seedner.formats.target import Target
 from seedner.formats.writer import format_of, write_documents
 from seedner.model.folder import EDITABLE, MANIFEST
-from seedner.parallel.destination import Place, ShardFolder, means_a_folder, refuse_overwriting
-from seedner.parallel.files import empty_corpus, is_url, list_files, local_paths
+from seedner.parallel.destination import Place, means_a_folder, refuse_overwriting
+from seedner.parallel.files import empty_corpus, list_files, local_paths
 from seedner.parallel.job import Job, Tagged, for_tagging, tag_shard
+from seedner.parallel.shard_folder import WAITING, ShardFolder
 from seedner.parallel.shards import Shard, shard_documents, shard_files
+from seedner.parallel.urls import is_url
 from seedner.parallel.workers import run_each
 from seedner.progress import Progress, silent
 from seedner.records import Document, DocumentLike, as_documents
@@ -66,6 +68,7 @@ def tag_files(
     out: PathLike | None,
     *,
     to: OutputFormat | None = None,
+    overwrite: bool = False,
     given_mentions: bool = False,
     mode: Mode = "accurate",
     lexicon: bool = True,
@@ -81,7 +84,7 @@ def tag_files(
     """What `seedner tag` does, given a model's folder and files, folders or fsspec URLs.
 
     `out` is a file, or `None` for standard output. If it is a folder or ends in "/", shards are written
-    there, and those that an earlier run finished are kept.
+    there, and those that an earlier run finished are kept. Those of other input go only with `overwrite`.
     """
     if not isinstance(model, str | OsPath):
         raise InputError("tag_files takes a model's folder; for a model in memory, use tag_in_parallel")
@@ -100,7 +103,10 @@ def tag_files(
     run = _Run(job, reading, progress, sum(file.size or 0 for file in files), paths)
 
     if out is not None and sharded:
-        run.fill(ShardFolder(Place.of(out, files), to), shards, identity)
+        if not files:
+            raise empty_corpus(paths)
+        folder = ShardFolder(Place.of(out, files), to)
+        run.fill(folder, shards, identity, folder.begin(paths, files, overwrite))
     elif out is not None and is_url(out):
         if to in ("brat", "label-studio"):
             raise OutputError(f"{to} is several files, and is written only to a local path")
@@ -151,26 +157,35 @@ class _Run:
                     note=self._reading.note,
                 )
 
-    def fill(self, folder: ShardFolder, shards: Iterable[Shard], identity: bytes) -> None:
-        found = folder.begin()
-        earlier = {name.split("-")[1]: name for name in found}
+    def fill(self, folder: ShardFolder, shards: Iterable[Shard], identity: bytes, may_replace: bool) -> None:
+        """From the first shard with a rival on, new ones wait, so a failure leaves the old result whole."""
+        found = folder.shards()
+        earlier = {name.split("-")[1]: name for name in found if not name.startswith(WAITING)}
         wanted: set[str] = set()
 
         def unfinished() -> Iterator[tuple[str, Shard]]:
+            prefix, reopened = "", False
             for number, shard in enumerate(shards):
                 name = folder.name(number, hashlib.sha256(identity + shard.digest()).hexdigest())
-                wanted.add(name)
-                if found.get(name) and (receipt := folder.receipt(name)):
+                if has_rival := earlier.pop(name.split("-")[1], name) != name:
+                    if not may_replace:
+                        raise folder.other_input()
+                    prefix = WAITING
+                path = name if name in found else f"{prefix}{name}"
+                wanted.add(path)
+                if path in found and (receipt := folder.receipt(name, found[path])):
                     self.summary.reused += 1
                     self._count(Tagged(**receipt), shard.size)
                     continue
-                # At once, so that even an interrupted run leaves no shard twice.
-                if (other := earlier.get(name.split("-")[1], name)) != name:
-                    self.summary.replaced += 1
-                    folder.remove(other)
-                yield name, shard
+                self.summary.replaced += has_rival
+                if not reopened:
+                    folder.reopen()
+                    reopened = True
+                yield path, shard
 
         deque(self._tag(replace(self._job, folder=folder), unfinished()), 0)
+        if earlier and not may_replace:
+            raise folder.other_input()
         folder.finish(wanted)
 
     def _tag(self, job: Job, shards: Iterable[tuple[str, Shard]]) -> Generator[Any, None, None]:
@@ -197,4 +212,4 @@ class _Run:
         self.summary.labels.update(tagged.labels)
         self.summary.shards += 1
         self._done += size
-        self._progress("Spans (kB)", self._done // 1000, max(self._done, self._size) // 1000)
+        self._progress("Tagging (kB)", self._done // 1000, max(self._done, self._size) // 1000)

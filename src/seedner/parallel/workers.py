@@ -1,31 +1,23 @@
 """Running one function over many items, in order: in this process, on every core, or on a cluster."""
 
+import multiprocessing
 import os
 import signal
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
 from seedner.errors import SeednerError
+from seedner.parallel.cores import limiting_variables
 from seedner.resources import RESOURCES, Item, Result
 
 _ITEMS_PER_PROCESS = 2
 """With fewer than this to do, a process takes longer to start than it saves."""
 _AHEAD = 4
 """Items given out for each worker. They keep it busy past a slow one, and bound the memory."""
-_ONE_THREAD = dict.fromkeys(
-    (
-        "OMP_NUM_THREADS",
-        "OPENBLAS_NUM_THREADS",
-        "MKL_NUM_THREADS",
-        "VECLIB_MAXIMUM_THREADS",
-        "RAYON_NUM_THREADS",
-    ),
-    "1",
-)
 
 _shared: Any = None
 """In a worker process, what all its items share."""
@@ -38,7 +30,9 @@ def run_each(
     resources = RESOURCES.get()
     if resources.cluster:
         return resources.cluster.map(work, shared, items)
-    return _run_here(work, shared, iter(items), 1 if threaded else resources.cores)
+    # A daemon, such as a worker of multiprocessing's Pool, may not start processes.
+    alone = threaded or multiprocessing.current_process().daemon
+    return _run_here(work, shared, iter(items), 1 if alone else resources.cores)
 
 
 def in_order(
@@ -77,8 +71,10 @@ def _run_in_processes(
     """loky, unlike multiprocessing, neither forks a process that has threads nor reruns the user's script."""
     import loky
 
-    start = (shared, os.getpid())
-    pool = loky.ProcessPoolExecutor(processes, initializer=_start, initargs=start, env=_ONE_THREAD)
+    lifeline, held = multiprocessing.Pipe(duplex=False)
+    pool = loky.ProcessPoolExecutor(
+        processes, initializer=_start, initargs=(shared, lifeline), env=limiting_variables(1)
+    )
     finished = False
     try:
         yield from in_order(lambda item: pool.submit(_work, work, item), items, lambda: processes)
@@ -89,19 +85,21 @@ def _run_in_processes(
         ) from None
     finally:
         pool.shutdown(kill_workers=not finished)
+        held.close()
+        lifeline.close()
 
 
-def _start(shared: Any, parent: int) -> None:
+def _start(shared: Any, lifeline: Any) -> None:
     global _shared
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears it too, and ends its workers.
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
     _shared = shared
 
 
-def _end_with(parent: int) -> None:
-    """A parent that is killed outright cannot end its workers."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
+def _end_with(lifeline: Any) -> None:
+    """A parent that is killed outright cannot end its workers, but every system closes its end of a pipe."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
     os._exit(1)
 
 
