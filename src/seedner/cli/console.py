@@ -1,8 +1,12 @@
 """What the commands say on standard error: progress, notes and problems."""
 
+import io
+import os
 import re
+import shlex
 import sys
 import time
+from collections.abc import Iterable
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
@@ -27,6 +31,23 @@ def one_line(text: object) -> str:
 
 def say(text: object) -> None:
     print(one_line(text), file=sys.stderr, flush=True)
+
+
+def command_line(arguments: Iterable[str]) -> str:
+    """It quotes arguments for this system's shell. Both of Windows' shells take double quotes."""
+    if sys.platform != "win32":
+        return shlex.join(arguments)
+    # A backslash before the closing quote would escape it.
+    quoted = ((word, re.sub(r"(\\+)$", r"\1\1", word)) for word in arguments)
+    return " ".join(word if re.fullmatch(r"[\w./\\:-]+", word) else f'"{inner}"' for word, inner in quoted)
+
+
+def prepare_streams() -> None:
+    """It makes redirected output UTF-8, where Windows would use its code page, and lets no character fail."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
 
 
 def counted(number: int, noun: str) -> str:
