@@ -68,7 +68,7 @@ def result(start, end, label):
     return {"type": "labels", "value": {"start": start, "end": end, "text": "stale", "labels": [label]}}
 
 
-RESULTS = [result(2, 14, "ORG"), {"type": "choices", "value": {}}, result(15, 22, "LOC")]
+RESULTS = [result(2.0, 14, "ORG"), {"type": "choices", "value": {}}, result(15, 22, "LOC")]
 OURS = [{"start": 2, "end": 14, "label": "ORG"}, {"start": 15, "end": 22, "label": "LOC"}]
 RECORDS = {
     "doccano": [{"text": TEXT, "label": [[3, 15, "ORG"], [16, 23, "LOC"]], "Comments": []}],

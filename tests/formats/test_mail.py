@@ -30,6 +30,7 @@ def test_an_mbox_has_a_document_a_message(put, name):
     start = "From asa@example.com Tue Mar  3 09:00:00 2026\nFrom: asa@example.com\n"
     content = f"{start}\n>From Lima\n\n{start}Content-Type: text/plain; charset=ks_c_5601-1987\n\n서울\n"
     documents = read_documents(put(name, content, "cp949"))
+    assert not list(read_documents(put("empty.mbox", "")))
     assert [(d.id, d.text) for d in documents] == [(f"{name}:1", "From Lima"), (f"{name}:2", "서울")]
 
 

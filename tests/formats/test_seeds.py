@@ -105,6 +105,7 @@ def test_a_folder_of_lists(put):
         ("list.txt", "Orgs\nMerck & Co., Inc.\nCafé Norvalé"),
         ("list.csv", 'name,type\n"Merck & Co., Inc.",public\nCafé Norvalé,private'),
         ("list.json", '["Merck & Co., Inc.", "Café Norvalé"]'),
+        ("list.jsonl", "".join(f'{{"name": "{name}", "start": 1891, "end": 2009}}\n' for name in FIRMS)),
         ("list.yaml", "- Merck & Co., Inc.\n- Café Norvalé"),
         ("list.xlsx", {"S": [[None, name] for name in FIRMS]}),
     ],

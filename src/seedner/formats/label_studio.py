@@ -30,7 +30,7 @@ def from_row(row: dict[str, Any]) -> dict[str, Any]:
     """Make a row of the CSV export the same as a record of JSON-MIN."""
     for key, cell in row.items():
         with suppress(ValueError, RecursionError):
-            row[key] = json.loads(cell) if cell.startswith("[{") else cell
+            row[key] = json.loads(cell) if cell.lstrip().startswith("[{") else cell
     return row
 
 
@@ -63,7 +63,9 @@ def spans(record: dict[str, Any], field: str, left_out: Counter[str]) -> list[di
                 continue
             place = {"start": value["start"], "end": value["end"], "score": result.get("score")}
             found += [place | {"label": label} for label in value["labels"]]
-    except (AttributeError, KeyError, TypeError) as error:
+    except InputError:
+        raise
+    except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
         raise InputError(f"this Label Studio task has a malformed result ({error!r})") from None
     return found
 
@@ -83,12 +85,10 @@ def _results(record: dict[str, Any]) -> Any:
 
 def _owner(result: dict[str, Any], data: dict[str, Any], field: str) -> str:
     """Find a span's field. `to_name` names a tag, which need not be called after the field that it shows."""
-    value = result["value"]
-    quoted = str(value.get("text")).replace("\\n", " ").split()  # The editor escapes line breaks.
+    place = slice(int(result["value"]["start"]), int(result["value"]["end"]))
+    quoted = str(result["value"].get("text")).replace("\\n", " ").split()  # The editor escapes line breaks.
     texts = [key for key in (result.get("to_name", field), field, *data) if isinstance(data.get(key), str)]
-    return next(
-        (key for key in texts if data[key][value["start"] : value["end"]].split() == quoted), texts[0]
-    )
+    return next((key for key in texts if data[key][place].split() == quoted), texts[0])
 
 
 def configuration_path(path: Path) -> Path:

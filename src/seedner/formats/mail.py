@@ -20,7 +20,7 @@ def read(source: Source) -> Iterator[Document]:
     """The text is the subject and the body. Attachments that are not read are named at the end."""
     data = source.read().removeprefix(b"\xef\xbb\xbf").lstrip()
     is_mbox = _SEPARATOR.match(data) is not None
-    messages = _SEPARATOR.split(data)[1:] if is_mbox else [data]
+    messages = _SEPARATOR.split(data)[1:] if is_mbox or not data else [data]
     unread: list[str] = []
     for number, raw in enumerate(messages, 1):
         with source.parsing(f"mail, at message {number}"):

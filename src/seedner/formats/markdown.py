@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from seedner import limits
 from seedner.formats.html import visible_text
@@ -10,8 +11,9 @@ from seedner.records import Document
 
 _LINK_NESTING = 6
 _MARKUP = re.compile(
-    r"(?i)<!--|</?(?:a|abbr|b|big|br|center|cite|code|del|details|div|em|font|h[1-6]|hr|i|img|ins|kbd|li|mark"
-    r"|ol|p|q|r[pt]|ruby|s|samp|small|span|strike|strong|sub|summary|sup|tt|u|ul|var|wbr)[\s/>]"
+    r"(?is)<!--(?:(?!<!--|-->).)*+-->|</?(?:a|abbr|b|big|br|center|cite|code|del|details|div|em|font|h[1-6r]"
+    r"|i|img|ins|kbd|li|mark|ol|p|q|r[pt]|ruby|s|samp|small|span|strike|strong|sub|summary|sup|tt|u|ul|var"
+    r"|wbr)(?:[\s/][^<>]*+)?>"
 )
 """Any other tag within a sentence stays text: read as HTML, a mention of <title> would hide all the rest."""
 
@@ -22,6 +24,7 @@ def read(source: Source) -> Iterator[Document]:
     # Line breaks are kept, since a list is often only one name a line.
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING, "breaks": True})
     parser.enable(["table", "strikethrough"])
+    parser.inline.ruler.at("html_inline", _tag)
     # Each "[" costs a step for every level that a link's text may nest, and real links hardly nest.
     parser.core.ruler.before("inline", "shallow", lambda _: parser.options.update(maxNesting=_LINK_NESTING))
     with source.parsing("Markdown"):
@@ -31,8 +34,14 @@ def read(source: Source) -> Iterator[Document]:
             if token.level >= limits.NESTING - 1:
                 line = token.map[0] + 1 if token.map else None
                 raise source.error(f"nested deeper than the limit of {limits.NESTING} levels", line)
-            for child in token.children or ():
-                if child.type == "html_inline" and not _MARKUP.match(child.content):
-                    child.type = "text"
         markup = parser.renderer.render(tokens, parser.options, {})
     yield source.document({"text": visible_text(markup, source)})
+
+
+def _tag(state: Any, only_looking: bool) -> bool:
+    """Take the place of markdown-it's rule, which searches the rest of a paragraph at each "<"."""
+    if found := _MARKUP.match(state.src, state.pos, state.posMax):
+        state.pos = found.end()
+        if not only_looking:
+            state.push("html_inline", "", 0).content = found[0]
+    return found is not None

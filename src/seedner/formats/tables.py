@@ -28,8 +28,8 @@ _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
 _DECLARED = re.compile(r'"?sep=([\t;,|])"?[^\r\n]*', re.IGNORECASE)
 _LABELLED_JSON = re.compile(
-    r'(?s)[\[{].*?(?:"(?:start|start_offset)":\s*\d+,|'
-    r'"(?:labels?|entities)":\s*\[\s*\[\s*\d|"spans":\s*\[\s*\])'
+    r'(?s)[\[{].*?(?:"(?:spans|labels?|entities)":\s*\[\s*(?:\{[^{}]*"start|\[\s*\d)'
+    r'|"spans":\s*\[\s*\]|"(?:annotations|predictions)":\s*\[\s*\{|"annotation_id":)'
 )
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠\t\r\n]")
 

@@ -1,6 +1,7 @@
 """Seed files and folders, in whichever form users keep their lists."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -51,9 +52,11 @@ def read_seeds(
             seeds = list(_file(source, layout))
     if not seeds:
         raise InputError(f"{path}: holds no names; list a few for each label")
-    labels = {seed.label.casefold(): seed.label for seed in seeds}
-    for typed in labels.values():
-        if (label := labels.get(typed.casefold().strip(".,;:!?*'\" "), typed)) != typed:
+    labels = dict.fromkeys(seed.label for seed in seeds)
+    by_case = {label.casefold(): label for label in labels}
+    for typed in labels:
+        bare = unicodedata.normalize("NFC", typed).strip(".,;:!?*'\" ")
+        if bare != typed and (label := by_case.get(bare.casefold())):
             note(f"{path}: the label {typed!r} was read as {label}")
             seeds = [replace(seed, label=label) if seed.label == typed else seed for seed in seeds]
     return seeds
