@@ -290,7 +290,7 @@ def test_a_raised_mark_in_a_cell(put):
 
 def test_markdown_with_html_in_a_sentence(put):
     source = 'Cape<br/>Town <a href="/lima">has</a> Corvessa<sup>2</sup> <!-- Drabek --> in List<String>'
-    assert texts(put("a.md", source)) == ["Cape\nTown has Corvessa 2 in List<String>"]
+    assert texts(put("a.md", source)) == ["Cape Town has Corvessa 2 in List<String>"]
 
 
 def test_markdown_links_still_nest_as_far_as_real_ones_do(put):

@@ -43,5 +43,6 @@ def _tag(state: Any, only_looking: bool) -> bool:
     if found := _MARKUP.match(state.src, state.pos, state.posMax):
         state.pos = found.end()
         if not only_looking:
-            state.push("html_inline", "", 0).content = found[0]
+            # A table's row is one line, so <br> is how its cells are wrapped, often inside a name.
+            state.push("html_inline", "", 0).content = " " if found[0].lower().startswith("<br") else found[0]
     return found is not None
