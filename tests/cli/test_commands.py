@@ -231,6 +231,6 @@ def test_a_terminal_shows_a_bar(run):
         env=os.environ | {"TERM": "xterm"},
         check=True,
     )
-    assert b"Spans" in os.read(terminal, 1 << 16)
+    assert b"Tagging" in os.read(terminal, 1 << 16)
     os.close(terminal)
     os.close(child)

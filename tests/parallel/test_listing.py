@@ -1,6 +1,8 @@
 """These tests cover which files are a corpus's: in a folder, on a web server, and in a store of objects."""
 
 import json
+import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -129,3 +131,13 @@ def test_a_mistyped_bucket_is_not_made(store):
     with pytest.raises(OutputError, match="store://bukcet/out/: no such"):
         tag_files("model", "docs", "store://bukcet/out/")
     assert not store.exists("/bukcet")
+
+
+def test_the_command_passes_over_its_redirected_output_and_overwrites_on_request(docs):
+    command = [sys.executable, "-m", "seedner", "tag", "model", "docs"]
+    with Path("docs/z.jsonl").open("wb") as out:
+        run = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, check=True)
+    assert b"own results: docs/z.jsonl" in run.stderr
+    tag_files("model", "model/lexicon.csv", "out/", text_column="name")
+    subprocess.run([*command, "--out", "out/", "--overwrite"], check=True)
+    assert ["Norvale left" in path.read_text() for path in Path("out").glob("part-*")] == [True]
