@@ -7,7 +7,7 @@ from seedner.errors import SeednerError
 from seedner.records import Document, Entity, Seed
 
 if TYPE_CHECKING:
-    from seedner.active.entry_points import answer, explain, questions
+    from seedner.active.entry_points import answer, decisions, explain, questions, undo
     from seedner.api import Model, load
     from seedner.evaluation import evaluate
     from seedner.formats.reader import read_documents
@@ -26,6 +26,7 @@ __all__ = [
     "Seed",
     "SeednerError",
     "answer",
+    "decisions",
     "evaluate",
     "explain",
     "learn",
@@ -36,6 +37,7 @@ __all__ = [
     "running_on",
     "tag_files",
     "tag_in_parallel",
+    "undo",
     "write_documents",
 ]
 
@@ -44,6 +46,7 @@ _MODULES = {
     "Answer": "model.answers",
     "Model": "api",
     "answer": "active.entry_points",
+    "decisions": "active.entry_points",
     "evaluate": "evaluation",
     "explain": "active.entry_points",
     "learn": "learning.driver",
@@ -54,6 +57,7 @@ _MODULES = {
     "running_on": "parallel.context",
     "tag_files": "parallel.tagging",
     "tag_in_parallel": "parallel.tagging",
+    "undo": "active.entry_points",
     "write_documents": "formats.writer",
 }
 

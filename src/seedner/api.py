@@ -13,7 +13,7 @@ from seedner.methods.catalogue import TAGGERS
 from seedner.model.export import export
 from seedner.model.labeller import Labeller
 from seedner.model.parts import Parts
-from seedner.model.storage import overwrite_parts, read_parts, write_parts
+from seedner.model.storage import read_parts, write_parts
 from seedner.records import Document, DocumentLike, Entities, Entity, as_documents
 from seedner.rules.decision_list import Rule
 from seedner.settings import ExportFormat, Mode, check_choice
@@ -49,7 +49,7 @@ class Model(Parts):
 
         `given_mentions` labels the documents' own spans, and never reads their labels. `mode="fast"` uses
         a small tagger with no encoder, and `mode="rules"` the rules in place of any tagger. `lexicon=False`
-        leaves the lexicon out, and spans that score below `min_score` are dropped.
+        leaves the lexicon out, and learned spans that score below `min_score` are dropped.
         """
         check_choice("mode", mode, Mode)
         if min_score is not None and not 0 <= min_score <= 1:
@@ -61,19 +61,19 @@ class Model(Parts):
             places: Iterable[tuple[int, int, int]]
             if given_mentions:
                 batch = list(map(bare_mentions, batch))
-                found = labeller.classify(corpus, find_given(corpus, batch))
+                found = labeller.classify(corpus, find_given(corpus, batch), min_score or 0)
                 places = [
                     (n, span.start, span.end) for n, document in enumerate(batch) for span in document.spans
                 ]
             else:
-                found = labeller.tag(corpus)
+                found = labeller.tag(corpus, min_score or 0)
                 places = zip(*corpus.locate(found.mentions).T.tolist(), strict=True)
             spans: list[list[Entity]] = [[] for _ in batch]
             scores = found.scores.astype(float).round(3).tolist()
             for (n, start, end), number, score, own in zip(
                 places, found.labels.tolist(), scores, found.sources, strict=True
             ):
-                if number < len(self.labels) and score >= (min_score or 0):
+                if number < len(self.labels):
                     text, label = batch[n].text[start:end], self.labels[number]
                     spans[n].append(
                         Entity(
@@ -91,15 +91,15 @@ class Model(Parts):
     def save(self, path: str | PathLike[str]) -> list[str]:
         """Write the model's folder, whole or not at all.
 
-        An earlier model there is replaced. Its edits and answers are kept, as are any other files. Returns
-        remarks on those that the new model cannot use.
+        An earlier model there is replaced. Its decisions are kept, as are any other files. Returns
+        remarks, such as on the learned names that are dropped.
         """
         return write_parts(self, Path(path), _render_report)
 
     def export(
         self, path: str | PathLike[str] | None, to: ExportFormat, *, language: str = "en", note: Note = log
     ) -> None:
-        """Write the lexicon as a table or as spaCy patterns, or the embeddings as word2vec."""
+        """Write the lexicon as a table or as spaCy patterns, the embeddings, or a model to deploy."""
         export(self, None if path is None else Path(path), to, language, note)
 
     def _labeller(self, mode: Mode, lexicon: bool) -> Labeller:
@@ -114,12 +114,7 @@ class Model(Parts):
 
 def load(path: str | PathLike[str]) -> Model:
     """Open a model's folder, with any edits to its lexicon and rules."""
-    return Model(**vars(read_parts(Path(path), TAGGERS)))
-
-
-def overwrite(model: Model, path: Path) -> None:
-    """Save exactly this model, under the caller's lock, without merging the edits in the folder."""
-    overwrite_parts(model, path, _render_report)
+    return Model(**vars(read_parts(Path(path), TAGGERS, log)))
 
 
 def _render_report(parts: Parts) -> bytes:

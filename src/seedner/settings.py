@@ -16,7 +16,7 @@ OutputFormat = Literal[
     "jsonl", "json", "csv", "tsv", "xlsx", "parquet", "conll", "brat", "docbin", "doccano", "label-studio",
     "counts", "html",
 ]  # fmt: skip
-ExportFormat = Literal["spacy", "csv", "tsv", "xlsx", "word2vec"]
+ExportFormat = Literal["spacy", "csv", "tsv", "xlsx", "word2vec", "deploy"]
 
 
 def check_choice(what: str, value: object, choices: Any) -> None:

@@ -31,7 +31,7 @@ from seedner import Answer
 from seedner.active.session import Session
 session = Session(sys.argv[1])
 for number in range(int(sys.argv[3])):
-    session.record([Answer(f"{sys.argv[2]} {number}", "CITY")])
+    session.answer([Answer(f"{sys.argv[2]} {number}", "CITY")])
     print(number, flush=True)
 """
 
@@ -86,7 +86,7 @@ def test_a_bad_answer_is_named_and_none_is_kept(own_model, tmp_path):
 
 @pytest.mark.parametrize("mode", ["accurate", "fast", "rules"])
 def test_a_corrected_boundary_holds_at_once(own_model, mode):
-    Session(own_model).record([seedner.Answer("Lisbon", "CITY", corrected="Lisbon harbour")])
+    Session(own_model).answer([seedner.Answer("Lisbon", "CITY", corrected="Lisbon harbour")])
     spans = seedner.load(own_model).tag("The ship left Lisbon harbour at dawn.", mode=mode)
     assert [span.text for span in spans] == ["Lisbon harbour"]
 
@@ -106,7 +106,7 @@ def test_two_writers_and_a_kill_lose_nothing_that_was_acknowledged(own_model):
 
 
 def test_learning_again_keeps_edits_and_answers(own_model):
-    Session(own_model).record([seedner.Answer("Japan", "OTHER")])
+    Session(own_model).answer([seedner.Answer("Japan", "OTHER")])
     lexicon, rules = own_model / "lexicon.csv", own_model / "rules.txt"
     rows = [row for row in lexicon.read_text("utf-8-sig").splitlines() if not row.startswith("Antwerp,")]
     lexicon.write_text("\n".join([*rows, "Zedby,CITY\n"]), "utf-8")

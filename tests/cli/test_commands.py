@@ -120,7 +120,7 @@ def test_an_unreadable_file_is_named_and_the_rest_is_done(run, line):
         ("learn docs --seed A=absent --out model", "no seed occurs"),
         ("learn docs --seed absent --out model", "LABEL=NAME"),
         ("learn docs --seeds seeds.csv --out docs", "not a model"),
-        ("learn docs --seeds seeds.csv --out .", "you are inside"),
+        ("learn docs --seeds seeds.csv --out .", "not a model"),
         ("learn docs --seeds seeds.csv --out seeds.csv/x", "cannot write"),
         ("learn docs --seeds model/lexicon.csv --out model", "would be overwritten"),
         ("learn docs --seeds seeds.csv --out new --method match --set rounds=1", "no settings"),

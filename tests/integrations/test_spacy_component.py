@@ -106,3 +106,23 @@ def test_spacy_trains_on_our_docbin(tmp_path):
         ("Norvale Bank", "ORG"),
         ("Kelmora", "LOC"),
     ]
+
+
+@pytest.mark.parametrize("beside", ["a folder", "another model"])
+def test_a_saved_pipeline_loads_its_own_model_whatever_lies_at_the_old_path(folder, tmp_path, beside):
+    nlp = pipeline(folder)
+    nlp.to_disk(tmp_path / "pipeline")
+    data = nlp.to_bytes()
+    shutil.rmtree(folder)
+    folder.mkdir()
+    if beside == "another model":
+        seedner.learn("text", {"OTHERS": ["Kelmora"]}, method="match").save(folder)
+    for loaded in (spacy.load(tmp_path / "pipeline"), pipeline(folder).from_bytes(data)):
+        assert entities(loaded("in Kelmora")) == [("Kelmora", "LOC")]
+
+
+def test_a_saved_pipeline_holds_no_text_of_the_documents(tmp_path):
+    seedner.learn("The secret of Kelmora", SEEDS, method="match").save(tmp_path / "model")
+    pipeline(tmp_path / "model").to_disk(tmp_path / "pipeline")
+    files = list((tmp_path / "pipeline/seedner").rglob("*"))
+    assert files and all(file.is_file() and b"secret" not in file.read_bytes() for file in files)

@@ -44,7 +44,7 @@ def test_a_seed_seen_only_in_a_headline_does_not_become_an_acronym():
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_name_under_two_labels_is_reported_and_left_to_context(method, order):
-    seeds = [Seed("Apple", "ORG"), Seed("apple", "FOOD"), Seed("Tessaly", "ORG")][::order]
+    seeds = [Seed("Apple", "ORG"), Seed("Apple", "FOOD"), Seed("Tessaly", "ORG")][::order]
     model = seedner.learn(TEXT, seeds)
     assert method.task.corpus.spell(method.task.seed_mentions) == ["Tessaly"]
     assert "under more than one label, so left to context: Apple (FOOD and ORG)" in model.notes

@@ -52,7 +52,7 @@ def test_a_least_score_keeps_what_reaches_it():
 
 
 def test_an_answer_goes_before_a_seed_and_a_seed_before_a_learned_name():
-    more = [Entry("norvale", "LOC", 1.0, 0, "answer"), Entry("Kelmora", "ORG", 1.0, 0, "seed")]
+    more = [Entry("NORVALE", "LOC", 1.0, 0, "answer"), Entry("Kelmora", "ORG", 1.0, 0, "seed")]
     for lexicon in (LEXICON + more, more + LEXICON):
         tagged = replace(MODEL, lexicon=lexicon).tag(TEXT)
         assert [(e.label, e.score, e.id) for e in tagged] == [("LOC", 1.0, None), ("ORG", 1.0, None)]

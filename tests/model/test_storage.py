@@ -1,7 +1,9 @@
 import json
+import os
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ from hypothesis import strategies as st
 import seedner
 from seedner import Model
 from seedner.errors import ModelError
-from seedner.formats import atomic
+from seedner.methods.catalogue import TAGGERS
 from seedner.model.lexicon import Entry
 from seedner.model.tagger import TaggerState
 from seedner.rules.rule_file import parse_rules
@@ -99,12 +101,13 @@ def test_rows_that_the_user_adds_or_relabels_become_certain(folder):
     edit(folder / "lexicon.csv", "Kelmora,LOC", "Tessaly,org\nNowhere,other\nKelmora,ORG")
     edit(folder / "rules.txt", "=> LOC", "=> ORG")
     model = seedner.load(folder)
-    assert [(e.name, e.label, e.score, e.origin) for e in model.lexicon[:3]] == [
-        ("Tessaly", "ORG", 1.0, "answer"),
-        ("Nowhere", "OTHER", 1.0, "answer"),
-        ("Kelmora", "ORG", 1.0, "answer"),
-    ]
-    assert (model.lexicon[3:], model.rules[0].label) == (LEXICON[1:], "ORG")
+    assert {(e.name, e.label, e.score) for e in model.lexicon if e.origin == "answer"} == {
+        ("Tessaly", "ORG", 1.0),
+        ("Nowhere", "OTHER", 1.0),
+        ("Kelmora", "ORG", 1.0),
+    }
+    assert [entry for entry in model.lexicon if entry.origin != "answer"] == LEXICON[1:]
+    assert [(rule.label, rule.origin) for rule in model.rules] == [("ORG", "user")]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
@@ -124,14 +127,14 @@ def test_a_lexicon_saved_by_a_european_spreadsheet_is_unchanged(folder, encoding
     ("name", "old", "new", "message"),
     [
         ("lexicon.csv", "Kelmora,LOC", "Kelmora,LCO", r"lexicon.csv, line 2: .*'LCO'; use LOC, ORG"),
-        ("lexicon.csv", "0.6", "high", "line 2: the score"),
         ("lexicon.csv", "name,label", "nom,label", "lost its header"),
         ("rules.txt", "=> LOC", "LOC", r"rules.txt, line \d"),
-        ("manifest.json", '"format_version": 1', '"format_version": 2', "newer.*upgrade"),
+        ("manifest.json", '"format_version": 2', '"format_version": 3', "newer.*upgrade"),
         ("manifest.json", '"kind": "rules"', '"kind": "storage"', "no tagger of the kind"),
         ("manifest.json", '"method": "auto"', '"method": 5', "damaged"),
         ("manifest.json", '"labels": [', '"labels": [[', "damaged"),
-        ("saved.json", "Kelmora", "Kelmor", "saved.json has changed"),
+        ("learned.json", "Kelmora", "Kelmor", "learned.json has changed"),
+        ("editions.jsonl", "{", "[", "editions.jsonl cannot be read"),
     ],
 )
 def test_what_is_wrong_is_named(folder, name, old, new, message):
@@ -180,19 +183,16 @@ def test_what_is_not_a_model_is_never_replaced(tmp_path, name):
     assert contents(tmp_path) == {name: b'{"name": "mine"}'}
 
 
-@pytest.mark.parametrize("in_one_step", [True, False])
-def test_saving_again_keeps_the_users_files_and_edits(folder, monkeypatch, in_one_step):
-    if not in_one_step:
-        monkeypatch.setattr(atomic, "_exchange", lambda *_: False)
+def test_saving_again_keeps_the_users_files_and_edits(folder):
     (folder / "notes").mkdir()
     (folder / "notes/todo.txt").write_text("mine")
     plain = replace(MODEL, tagger=None, rules=[], embeddings=None)
-    edit(folder / "lexicon.csv", "Kelmora", "Tessaly")
+    edit(folder / "lexicon.csv", "Kelmora,LOC,0.6,4,learned", "Tessaly,LOC,0.6,4,learned")
     for _ in range(2):
         assert plain.save(folder) == []
     assert sorted(contents(folder)) == [
-        "answers.csv", "learned.json", "lexicon.csv", "manifest.json", "notes/todo.txt", "report.html",
-        "saved.json",
+        "answers.csv", "decisions.jsonl", "editions.jsonl", "learned.json", "lexicon.csv", "manifest.json",
+        "notes/todo.txt", "report.html", "rules.txt",
     ]  # fmt: skip
     assert seedner.load(folder).lexicon[0] == Entry("Tessaly", "LOC", 1.0, 0, "answer")
     assert [path.name for path in folder.parent.iterdir()] == ["model"]
@@ -204,10 +204,12 @@ import seedner
 
 folder, way = sys.argv[1:]
 old, new = (seedner.learn("a b", {label: ["a"]}, method="match") for label in ("OLD", "NEW"))
-for step in itertools.count():
+for step in itertools.count(0, 5):
     shutil.rmtree(folder, ignore_errors=True)
     old.save(folder)
     open(f"{folder}/mine.txt", "w").close()
+    with open(f"{folder}/lexicon.csv", "a") as sheet:
+        sheet.write("b,OTHER\\n")
     if not os.fork():
         events = itertools.count()
 
@@ -222,16 +224,48 @@ for step in itertools.count():
             os._exit(1)
         os._exit(0)
     finished = os.wait()[1] == 0
-    print(seedner.load(folder).tag("a")[0].label, os.path.exists(f"{folder}/mine.txt"), flush=True)
+    model = seedner.load(folder)
+    new.save(folder)
+    kept = [e.name for e in model.lexicon] == ["a", "b"] and len(seedner.decisions(folder)) == 1
+    hidden = [name for name in os.listdir(folder) if name.startswith(".")]
+    print(model.tag("a")[0].label, kept and not hidden and os.path.exists(f"{folder}/mine.txt"), flush=True)
     if finished:
         break
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs fork and an exchange of folders")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
 @pytest.mark.parametrize("signal", [2, 9], ids=["interrupt", "kill"])
-def test_dying_at_any_call_to_the_system_leaves_one_whole_model(tmp_path, signal):
+def test_dying_during_a_save_leaves_one_whole_model_and_no_hidden_copy(tmp_path, signal):
     command = [sys.executable, "-c", DIE_AT_EACH_STEP, tmp_path / "model", str(signal)]
     outcomes = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     assert set(outcomes) == {"OLD True", "NEW True"}
     assert len(outcomes) > 15
+
+
+def test_a_library_that_fails_is_not_called_damage(folder, monkeypatch):
+    def broken(state):
+        raise AttributeError("'Tokenizer' object has no attribute 'encode_batch'")
+
+    monkeypatch.setitem(TAGGERS, "rules", broken)
+    with pytest.raises(ModelError, match=r"encode_batch.*model is sound") as raised:
+        seedner.load(folder).tagger.tag(None, None)
+    assert "damaged" not in str(raised.value)
+
+
+def test_a_sheet_that_a_spreadsheet_holds_open_stops_no_save(folder, monkeypatch):
+    def refuse(move):
+        def moved(old, new):
+            if {Path(old).name, Path(new).name} & {"lexicon.csv", folder.name}:
+                raise PermissionError(13, "The file is being used by another process")
+            return move(old, new)
+
+        return moved
+
+    with monkeypatch.context() as windows:
+        windows.setattr(os, "replace", refuse(os.replace))
+        windows.setattr(os, "rename", refuse(os.rename))
+        [remark] = replace(MODEL, lexicon=[*LEXICON, Entry("Oslo", "LOC", 0.5, 1)]).save(folder)
+    assert remark.startswith("lexicon.csv could not be rewritten")
+    edit(folder / "lexicon.csv", "Kelmora,LOC", "Kelmora,ORG")
+    assert {("Oslo", "LOC"), ("Kelmora", "ORG")} <= {(e.name, e.label) for e in seedner.load(folder).lexicon}

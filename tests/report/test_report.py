@@ -111,3 +111,13 @@ def test_any_lexicon_makes_a_small_page(size):
     report = page(lexicon)
     assert len(html.tostring(report)) < 200_000
     assert f"{size:,} name" in words(report.get_element_by_id("label-1"))
+
+
+def test_weak_labels_are_named_and_each_round_lists_its_names():
+    sound = [
+        Entry(f"{origin} {n}", "CITY", 0.9, 1, origin) for origin in ("seed", "learned") for n in range(5)
+    ]
+    report = page([*sound, LEXICON[-1]], rounds={"learned 3": 2})
+    [weak] = report.xpath("//*[@id='weak']//li")
+    assert words(weak).startswith("PERSON Only 1 of its seeds occur")
+    assert "Round 2 learned 3 0.90" in words(*report.find_class("rounds"))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,6 +14,7 @@ import seedner
 from seedner.active.session import Session
 from seedner.errors import InputError
 from seedner.model.answers import Answer
+from seedner.review import updater
 from seedner.review.app import serving
 
 ANSWER = {"name": "Oslo", "label": "CITY", "corrected": None}
@@ -71,7 +73,7 @@ def test_nothing_is_served_without_the_secret(server, folder):
         status, _, text = ask(url)
         assert (status, server.token in text) == (403, False)
     assert ask(f"{root}api/names", {"version": None})[0] == 403
-    assert ask(f"{server.url}../lexicon.csv")[0] == ask(f"{server.url}api/_swap_rules", {})[0] == 404
+    assert ask(f"{server.url}../lexicon.csv")[0] == ask(f"{server.url}api/_decide", {})[0] == 404
     once = server.single_use_url()
     assert (ask(once)[1]["Location"], ask(once)[0]) == (f"/{server.token}/", 403)
 
@@ -85,7 +87,8 @@ def test_nothing_is_served_without_the_secret(server, folder):
         ("answer", ANSWER | {"label": "TOWN"}, "TOWN"),
         ("add_rule", {"text": "to @ENTITY", "label": "TOWN", "weight": 1}, "TOWN"),
         ("add_rule", {"text": "to @ENTITY", "label": "CITY", "weight": 0.00001}, "weight"),
-        ("undo_edit", {"kind": "names"}, "no edit to undo"),
+        ("add_rule", {"text": "ends with mab", "label": "CITY", "weight": 1}, 'as in ends with "mab"'),
+        ("undo", {"number": None, "opened": 0, "own": []}, "no decision to undo"),
         ("tag", {"text": "Lima", "mode": "slow"}, "no mode"),
     ],
 )
@@ -130,3 +133,45 @@ def test_an_acknowledged_answer_outlives_the_command_and_ctrl_c_learns_from_it(f
     assert Session(folder).answers() == [Answer("Oslo", "CITY")]
     if ending == signal.SIGINT:
         assert (process.returncode, Session(folder).stale) == (0, False)
+
+
+def result(server, call, **body):
+    return json.loads(ask(f"{server.url}api/{call}", body)[2])["result"]
+
+
+def test_a_late_answer_or_skip_replaces_no_decision(server, folder):
+    result(server, "answer", **ANSWER)
+    for label in (None, "OTHER"):
+        assert "decided elsewhere" in result(server, "answer", **ANSWER | {"label": label})["said"]
+    assert Session(folder).answers() == [Answer("Oslo", "CITY")]
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("@ENTITY Street => OTHER", "@ENTITY street => OTHER"),
+        ("@ENTITY is capitalised", "is capitalised => CITY"),
+        ("to @ENTITY and is capitalized", "to @ENTITY AND is capitalised => CITY"),
+    ],
+)
+def test_the_rule_box_reads_a_rule_as_the_manual_writes_it(server, folder, text, key):
+    result(server, "add_rule", text=text, label="CITY", weight=1)
+    assert [rule.key for rule in seedner.load(folder).rules] == [key]
+
+
+def test_a_rule_that_matches_nothing_is_explained(server):
+    said = result(server, "add_rule", text="@ENTITY ends with slo", label="CITY", weight=1)["said"]
+    assert "matches nothing" in said and "before the words “ends with slo”" in said
+
+
+def test_a_closed_page_is_refused_at_once(folder):
+    with serving(folder) as review:
+        review.close_page()
+        with pytest.raises(ConnectionRefusedError):
+            ask(f"{review.server.url}api/answer", ANSWER)
+
+
+def test_on_windows_an_update_is_spared_ctrl_c(monkeypatch):
+    monkeypatch.setattr(updater, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 512, raising=False)
+    assert updater._detached() == {"creationflags": 512}

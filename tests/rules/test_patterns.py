@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 
+from seedner.errors import InputError
 from seedner.rules.pattern_matrix import match_patterns
 from seedner.rules.patterns import Pattern, find_patterns
 from seedner.text.tokens import tokenise
@@ -30,3 +32,18 @@ def test_containment_is_anchored_at_the_slot():
         "so we met @ENTITY",
     ]
     assert [wide.contains(Pattern.parse(text)) for text in narrow] == [True] * 3 + [False] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("@entity said", "@entity stands for nothing"),
+        ("@ENTITY in @YEAR", "@YEAR stands for nothing"),
+        ("in @ENTITY AND is capitalsed", "did you mean is capitalised"),
+        ('end with "mab"', "did you mean ends with"),
+        ('ends with "mab', "two quotation marks"),
+    ],
+)
+def test_a_mistake_is_named(text, message):
+    with pytest.raises(InputError, match=message):
+        Pattern.parse(text)

@@ -1,4 +1,4 @@
-"""`seedner.questions`, `seedner.answer` and `seedner.explain`, on a model or on a model's folder."""
+"""`seedner.questions`, `answer`, `explain`, `decisions` and `undo`, on a model or on a model's folder."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -10,6 +10,7 @@ from seedner.api import Model
 from seedner.errors import InputError
 from seedner.learning.driver import relearn
 from seedner.model.answers import Answer, check_answer
+from seedner.model.decisions import Decision
 from seedner.model.working_cache import read_corpus
 from seedner.progress import Progress, silent
 
@@ -36,10 +37,25 @@ def answer(
     listed = [Answer(*pair) for pair in answers.items()] if isinstance(answers, Mapping) else answers
     if isinstance(model, Model):
         checked = [check_answer(given, model.labels) for given in listed]
-        return relearn(model.under(model.edits.answering(checked)), progress)
+        answered = model.under(model.record.adding_in_memory(checked))
+        return relearn(answered, progress) if answered.stale else answered
     session = Session(model)
-    session.record(listed)
-    return session.update(progress) if session.stale else session.model
+    session.answer(listed)
+    return session.update(progress)
+
+
+def decisions(model: ModelOrFolder) -> list[Decision]:
+    """List every answer and edit that was ever made, oldest first, with those that undo others."""
+    return list((model if isinstance(model, Model) else Session(model)).record.decisions)
+
+
+def undo(folder: str | os.PathLike[str], number: int | None = None, *, progress: Progress = silent) -> Model:
+    """Undo a decision in a model's folder, by default the latest in force, and update the model."""
+    if isinstance(folder, Model):
+        raise InputError("undo takes a model's folder; in memory, keep the model from before the answer")
+    session = Session(folder, "undo")
+    session.undo(number)
+    return session.update(progress) if session.model.cache else session.model
 
 
 def explain(model: ModelOrFolder, name: str) -> Explanation:

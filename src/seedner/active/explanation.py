@@ -10,7 +10,7 @@ from seedner.active.sentences import Sentence, sentences_of
 from seedner.api import Model
 from seedner.errors import InputError
 from seedner.model.candidate_stats import CandidateStats, read_candidate_stats
-from seedner.model.lexicon import Entry, Lookup
+from seedner.model.lexicon import Entry, Lookup, case_key
 from seedner.records import OTHER
 from seedner.rules.decision_list import Rule, matching_rules
 from seedner.text.matching import Matcher, name_key, tidy_name
@@ -88,10 +88,10 @@ def explain_name(model: Model, name: str, corpus: Corpus | None) -> Explanation:
     if not isinstance(name, str) or not name_key(name := tidy_name(name)):
         raise InputError(f"{name!r:.60} is not a name; give one as the documents spell it")
     lookup = Lookup(model.lexicon, model.labels)
-    first = lookup.matcher.lookup(name)
-    label = None if first is None else lookup.settled_labels()[first]
+    first, listed = lookup.matcher.lookup(name), lookup.row_of(name)
+    label = None if listed is None else lookup.settled_labels()[listed]
     same = [entry for entry, its in zip(model.lexicon, lookup.matcher.firsts, strict=True) if its == first]
-    entry = next((entry for entry in same if entry.label == label), None)
+    entry = None if listed is None or label is None else model.lexicon[listed]
     name = entry.name if entry else name
 
     mentions = np.zeros((0, 2), np.int64) if corpus is None else Matcher([name]).find(corpus)[0]
@@ -168,13 +168,13 @@ def _reason(
     model: Model, name: str, same: list[Entry], entry: Entry | None, joined: int | None
 ) -> str | None:
     """What the lexicon and the user's edits say."""
-    answer = model.edits.answers.get(key := name_key(name))
+    answer = model.edits.answers.get(key := case_key(name))
     if answer is not None and answer.corrected and entry is None:
         return f"You corrected it to {answer.corrected}, which is {answer.label}."
     if entry is None:
         if same:
             return f"It is listed under {' and '.join(sorted({e.label for e in same}))}, so context decides."
-        return "You deleted it from the lexicon." if key in model.edits.deleted_names else None
+        return "You deleted it from the lexicon." if key in model.edits.deletions else None
     if entry.origin != "learned":
         given = (
             "It is one of your seeds." if entry.origin == "seed" else "You said so, by an answer or an edit."

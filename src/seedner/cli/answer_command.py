@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from seedner.cli import arguments
 from seedner.cli.console import Console, counted, one_line
 from seedner.errors import SeednerError, some
 
 if TYPE_CHECKING:
+    from seedner.active.session import Session
     from seedner.api import Model
 
 
@@ -25,6 +26,9 @@ def answer(
             "edits and answers that it has.",
         ),
     ] = None,
+    confirm: Annotated[
+        bool, Option("--confirm", help="Apply the last edit of a sheet that was held back as an accident.")
+    ] = False,
     encoding: arguments.Encoding = None,
 ) -> None:
     """Record a sheet of answers, and update the model.
@@ -35,27 +39,30 @@ def answer(
     from seedner.formats.source import Reading, Source
     from seedner.model.answers import read_answers
 
-    session = Session(model)
+    session = Session(model, note=Console().note)
     before = session.model
+    if confirm:
+        print(one_line(f"Confirmed: {session.confirm()}."), flush=True)
+    if sheet is not None:
+        answers = read_answers(Source(sheet, Reading(encoding=encoding, note=Console().note)), session.labels)
+        session.answer(answers)
+        kinds = Counter(answer.label or "skipped" for answer in answers).most_common()
+        listed = f": {', '.join(f'{number:,} {kind}' for kind, number in kinds)}" * bool(kinds)
+        print(one_line(f"Recorded {counted(len(answers), 'answer')}{listed}."), flush=True)
+    update_and_report(session, before)
+
+
+def update_and_report(session: "Session", before: "Model") -> None:
+    """Learn from the decisions so far, and print what that changed."""
+    stale = session.stale
     with Console() as console, arguments.running(console, None, None):
-        if sheet is not None:
-            answers = read_answers(
-                Source(sheet, Reading(encoding=encoding, note=console.note)), session.labels
-            )
-            session.record(answers)
-            kinds = Counter(answer.label or "skipped" for answer in answers).most_common()
-            listed = f": {', '.join(f'{number:,} {kind}' for kind, number in kinds)}" * bool(kinds)
-            print(one_line(f"Recorded {counted(len(answers), 'answer')}{listed}."), flush=True)
-        if not session.stale:
-            print("The model has nothing new to learn from.")
-            return
         try:
             after = session.update(console.progress)
         except SeednerError as error:
             raise type(error)(f"the answers are kept, but the model was not updated: {error}") from None
-    for line in _changes(before, after):
+    lines = [*_changes(before, after), f"Updated {session.path}."]
+    for line in lines if stale else ["The model has nothing new to learn from."]:
         print(one_line(line))
-    print(one_line(f"Updated {model}."))
 
 
 def _changes(before: "Model", after: "Model") -> Iterator[str]:

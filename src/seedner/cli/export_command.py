@@ -18,7 +18,7 @@ def export(
         Option(
             metavar="FORMAT",
             help="spacy for the lexicon as EntityRuler patterns; csv, tsv or xlsx for it as a table; "
-            "word2vec for the embeddings.",
+            "word2vec for the embeddings; deploy for a model without your documents, to hand over.",
         ),
     ],
     out: Annotated[
@@ -28,7 +28,7 @@ def export(
         str, Option(metavar="CODE", help="The language of the spaCy pipeline that will use the patterns.")
     ] = "en",
 ) -> None:
-    """Write the lexicon or the embeddings for another tool.
+    """Write the lexicon or the embeddings for another tool, or a model to hand over.
 
     Example: seedner export model --to spacy --out patterns.jsonl
     """

@@ -1,6 +1,5 @@
 """`seedner learn`."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +8,7 @@ from typer import Option
 
 import seedner
 from seedner.cli import arguments
-from seedner.cli.console import Console, counted, one_line
+from seedner.cli.console import Console, command_line, counted, one_line
 from seedner.errors import InputError, OutputError, some
 from seedner.records import OTHER, Seed
 from seedner.settings import Method, Settings
@@ -174,13 +173,13 @@ def _summary(model: "Model", out: Path, unused: list[str], corpus: list[str]) ->
     edits = model.edits
     kept = {
         "answer": len(edits.answers),
-        "deleted name": len(edits.deleted_names),
-        "changed rule": len({rule.key for rule in edits.rules} | edits.deleted_rules),
+        "deleted name": len(edits.deletions),
+        "changed rule": len(edits.rules),
     }
     if any(kept.values()):
         yield f"Kept from the earlier model: {', '.join(counted(n, noun) for noun, n in kept.items() if n)}"
     yield from (f"Note: {note}" for note in [*model.notes, *unused])
     yield f"Saved {out}. Read {out / 'report.html'}, and edit {out / 'lexicon.csv'} if you like."
     given = ["--given-mentions"] if model.settings.given_mentions else []
-    inputs = shlex.join([str(out), without_password(corpus[0]), *given])
+    inputs = command_line([str(out), without_password(corpus[0]), *given])
     yield f"Next: seedner tag {inputs} --out entities.jsonl"

@@ -1,6 +1,5 @@
 """The `seedner` command: its subcommands, and how it ends."""
 
-import io
 import os
 import signal
 import sys
@@ -9,7 +8,8 @@ from typing import Annotated, NoReturn
 import typer
 
 from seedner.cli.answer_command import answer
-from seedner.cli.console import say
+from seedner.cli.console import prepare_streams, say
+from seedner.cli.decision_commands import decisions, undo
 from seedner.cli.evaluate_command import evaluate
 from seedner.cli.explain_command import explain
 from seedner.cli.export_command import export
@@ -27,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (learn, tag, evaluate, explain, review, questions, answer, export):
+for command in (learn, tag, evaluate, explain, review, questions, answer, decisions, undo, export):
     app.command(short_help=str(command.__doc__).partition("\n")[0])(command)
 
 
@@ -56,9 +56,7 @@ def seedner(
 
 def main() -> None:
     """Run a command. Whatever the user can mend ends in one line and a status of 1."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     # Leaving by an exception lets half-written drafts be removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

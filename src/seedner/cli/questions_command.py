@@ -1,13 +1,12 @@
 """`seedner questions`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from seedner.cli import arguments
-from seedner.cli.console import counted, say
+from seedner.cli.console import command_line, counted, say
 from seedner.errors import InputError, OutputError, some
 from seedner.records import OTHER
 
@@ -54,4 +53,4 @@ def questions(
             f"In its column `answer`, type {some(session.labels, 20)}, {OTHER}, "
             f"or {SKIP} not to be asked again."
         )
-        say(f"Next: seedner answer {shlex.join([str(model), str(out)])}")
+        say(f"Next: seedner answer {command_line([str(model), str(out)])}")

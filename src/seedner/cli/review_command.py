@@ -40,11 +40,11 @@ def review(
                 ).start()
             while True:
                 time.sleep(60)
-        running.server.shutdown()
+        running.close_page()
         if running.session.stale:
             say("Learning from your last answers. Ctrl-C again leaves that for the next review.")
             with suppress(KeyboardInterrupt):
                 running.updater.finish()
         if running.updater.problem:
             say(f"note: the model could not learn from the answers: {running.updater.problem}")
-    say("Your answers and edits are saved.")
+    say(f"note: {running.gate.failure}" if running.gate.failure else "Your answers and edits are saved.")

@@ -1,6 +1,7 @@
 """Files and folders that are replaced whole or not at all, whenever the process dies."""
 
 import ctypes
+import glob
 import os
 import secrets
 import shutil
@@ -49,6 +50,15 @@ def replacing_folder(path: Path) -> Iterator[Path]:
             _exchange_in_steps(draft, path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Remove what killed writers of `path` left beside it. The caller must be its only writer."""
+    for draft in path.parent.glob(f".{glob.escape(path.name[:50])}.{'[0-9a-f]' * 8}.tmp"):
+        if draft.is_dir():
+            shutil.rmtree(draft, ignore_errors=True)
+        else:
+            draft.unlink(missing_ok=True)
 
 
 def check_writable(path: Path) -> None:

@@ -1,6 +1,6 @@
 """How often each name occurs in each document, as a table."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from seedner.errors import OutputError
@@ -21,11 +21,11 @@ def write(documents: Iterable[Document], target: Target) -> None:
     found = [
         (document.id, document.fields, Counter(map(_unplaced, document.spans))) for document in documents
     ]
-    spellings: Counter[str] = Counter()
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for _, _, spans in found:
         for span, count in spans.items():
-            spellings[span.text] += count
-    names = _full_names(spellings, target.short_forms)
+            spellings[span.label][span.text] += count
+    names = {label: _full_names(own, target.short_forms) for label, own in spellings.items()}
     fields = list(dict.fromkeys(key for _, carried, _ in found for key in carried))
 
     def rows() -> Iterator[list[object]]:
@@ -33,7 +33,7 @@ def write(documents: Iterable[Document], target: Target) -> None:
         for identifier, carried, spans in found:
             groups: dict[tuple[str, str], Counter[Entity]] = {}
             for span, count in spans.most_common():
-                groups.setdefault((names[span.text], span.label), Counter())[span] = count
+                groups.setdefault((names[span.label][span.text], span.label), Counter())[span] = count
             cells = [as_cell(carried.get(key)) for key in fields]
             for (name, label), group in sorted(groups.items(), key=lambda item: (-item[1].total(), item[0])):
                 written = "; ".join(dict.fromkeys(tidy_name(span.text) for span in group))
@@ -48,8 +48,13 @@ def _unplaced(span: Entity) -> Entity:
 
 
 def _full_names(spellings: Counter[str], short_forms: Mapping[str, str]) -> dict[str, str]:
-    """For each spelling, the name that it counts under: its full name, or its commonest spelling."""
-    names = [*short_forms, *short_forms.values(), *(text for text, _ in spellings.most_common())]
+    """For each spelling under one label, give the name it counts under: its full name or usual spelling."""
+    # "apple" is not the "Apple" that is short for "Apple Inc.", unless this label has that spelling too.
+    capitalised = Matcher(text for text in spellings if not text.islower())
+    lower = Matcher(text for text in spellings if text.islower() and text not in short_forms)
+    listed = [*short_forms, *short_forms.values()]
+    names = [n for n in listed if n.islower() or capitalised.lookup(n) is not None or lower.lookup(n) is None]
+    names += (text for text, _ in spellings.most_common())
     # A headline's "MERCK" joins "Merck", and a word broken over two lines joins the whole one.
     names = [name for name in names if unhyphenated(name) == name]
     ordinary = Matcher(plain := [name for name in names if not name.isupper()])

@@ -1,9 +1,12 @@
 """`nlp.add_pipe("seedner", config={"model": "path/to/model"})`. spaCy finds it by its entry point."""
 
+import io
+import zipfile
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from spacy.language import Language
@@ -11,6 +14,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
 import seedner
+from seedner.errors import ModelError
 from seedner.records import Document
 from seedner.settings import Mode
 
@@ -53,8 +57,14 @@ class Component:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        # spaCy asks for these while it builds a saved pipeline, before `from_disk`.
-        return tuple(self.loaded.labels) if "loaded" in vars(self) or self.path.exists() else ()
+        if "loaded" in vars(self):
+            return tuple(self.loaded.labels)
+        from seedner.model.folder import Folder
+
+        # spaCy asks while it builds a saved pipeline, before `from_disk`, when the path may name anything.
+        with suppress(ModelError, OSError):
+            return tuple(Folder(self.path).manifest.get("labels", ()))
+        return ()
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -67,11 +77,28 @@ class Component:
             yield from map(self._annotate, batch, tagged)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """The model is copied into the pipeline's folder, without the cache that holds its corpus."""
-        replace(self.loaded, cache={}).save(path)
+        """Write the model as `export --to deploy` does, without the documents' text."""
+        self.loaded.export(path, "deploy")
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
         self.path, self.loaded = Path(path), seedner.load(path)
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Give the files of `to_disk` as a zip archive."""
+        buffer = io.BytesIO()
+        with TemporaryDirectory() as scratch, zipfile.ZipFile(buffer, "w") as archive:
+            self.to_disk(folder := Path(scratch, "model"))
+            for file in sorted(folder.iterdir()):
+                archive.writestr(zipfile.ZipInfo(file.name), file.read_bytes())
+        return buffer.getvalue()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
+        from seedner.model.folder import OWN_FILES
+
+        with TemporaryDirectory() as scratch, zipfile.ZipFile(io.BytesIO(data)) as archive:
+            archive.extractall(scratch, set(archive.namelist()) & set(OWN_FILES))
+            self.loaded = seedner.load(scratch)
         return self
 
     def _annotate(self, doc: Doc, tagged: Document) -> Doc:

@@ -2,45 +2,52 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from seedner.api import Model
 from seedner.arrays import Indices
+from seedner.encoder.references import without_paths
 from seedner.errors import InputError, some
 from seedner.learning.corpus_counts import with_corpus_counts
 from seedner.learning.large_corpus import Scan, scan_corpus
 from seedner.learning.seeds import (
     Seeds,
+    count_entries,
     distinct_seeds,
     list_seeds,
-    seed_entries,
+    overruled_seeds,
     unify_labels,
-    with_answers,
 )
 from seedner.methods.catalogue import Learner, find_learner
 from seedner.methods.task import Task
-from seedner.model.edits import Edits
-from seedner.model.folder import (
-    CORPUS_COUNTS,
-    INPUT,
-    Folder,
-    check_destination,
-    locked,
-)
-from seedner.model.lexicon import Entry, Lookup, learned_score
-from seedner.model.storage import read_edits
+from seedner.model.decisions import Record
+from seedner.model.folder import CORPUS_COUNTS, INPUT, Folder, check_destination, locked
+from seedner.model.lexicon import Entry, Lookup, case_key, learned_score
+from seedner.model.listing import Listing
+from seedner.model.precedence import is_typed
+from seedner.model.short_forms import sure_short_forms
+from seedner.model.storage import earlier_listing, read_ledger
 from seedner.model.working_cache import Cache, TrainingInput, opened, read_input, write_input
 from seedner.progress import Progress, silent
-from seedner.records import OTHER, Document, DocumentLike
+from seedner.records import OTHER, Document, DocumentLike, Seed
 from seedner.report.quotes import quote_names
 from seedner.settings import Method, Settings
 from seedner.text.documents import bare_mentions, corpus_of
-from seedner.text.matching import Matcher, name_key, tidy_name
+from seedner.text.matching import name_key, tidy_name
 from seedner.text.names import given_mentions as find_given
 from seedner.text.spans import Spans
 from seedner.text.tokens import Corpus, tokenise
+
+
+@dataclass(frozen=True)
+class _Past:
+    """What an earlier model leaves to this one."""
+
+    record: Record
+    lexicon: Sequence[Entry]
+    """As it was learned."""
 
 
 def learn(
@@ -69,12 +76,12 @@ def learn(
         random_state=random_state,
         options=dict(options or {}),
     )
-    listed = list_seeds(seeds)
-    edits = Edits() if previous is None else _edits_in(Path(previous))
+    settings, listed = without_paths(settings), list_seeds(seeds)
+    past = _Past(Record(), ()) if previous is None else _past_in(Path(previous), listed)
     with scan_corpus(documents, listed, find_learner(settings).most_tokens, given_mentions, progress) as scan:
         corpus, given = _corpus(scan.documents, given_mentions)
         source = TrainingInput(corpus.texts, listed, given)
-        return _fit(source, corpus, edits, settings, progress, {INPUT: write_input(source)}, scan=scan)
+        return _fit(source, corpus, past, settings, progress, {INPUT: write_input(source)}, scan=scan)
 
 
 def relearn(model: Model, progress: Progress = silent) -> Model:
@@ -82,20 +89,23 @@ def relearn(model: Model, progress: Progress = silent) -> Model:
     source = read_input(model.cache)
     cache = {name: model.cache[name] for name in (INPUT, CORPUS_COUNTS) if name in model.cache}
     corpus = tokenise(source.texts)
-    return _fit(source, corpus, model.edits, model.settings, progress, cache, earlier=model.cache)
+    past = _Past(model.record, model.learned.lexicon)
+    return _fit(source, corpus, past, model.settings, progress, cache, earlier=model.cache)
 
 
-def _edits_in(path: Path) -> Edits:
+def _past_in(path: Path, seeds: Sequence[Seed]) -> _Past:
     if check_destination(path) is None:
-        return Edits()
+        return _Past(Record(), ())
     with locked(path):
-        return read_edits(Folder(path))
+        folder = Folder(path)
+        record = read_ledger(folder, sorted({seed.label for seed in seeds})).record
+        return _Past(record, earlier_listing(folder).lexicon if record.decisions else ())
 
 
 def _fit(
     source: TrainingInput,
     corpus: Corpus,
-    edits: Edits,
+    past: _Past,
     settings: Settings,
     progress: Progress,
     cache: dict[str, bytes],
@@ -105,31 +115,40 @@ def _fit(
 ) -> Model:
     """Learn from a new corpus's `scan`, or again from the `earlier` cache. `cache` gains the new files."""
     notes: list[str] = []
-    learner = find_learner(settings)
+    learner, edits = find_learner(settings), past.record.edits
     seeds = unify_labels(source.seeds, notes)
     labels = sorted({seed.label for seed in seeds} - {OTHER})
-    seeds, answers = with_answers(seeds, edits, labels, notes)
-    listed = [*seeds, *answers]
-    lookup = Lookup([Entry(seed.name, seed.label, 1.0, 0, "seed") for seed in listed], labels)
-    distinct = [listed[row] for row in distinct_seeds(listed, lookup, notes)]
+    seeds = distinct_seeds(seeds, labels, notes)
+    typed = [Entry(seed.name, seed.label, 1.0, 0, "seed", seed.id) for seed in seeds]
+    given = Listing(count_entries(typed, corpus, source.given))
+    out, answers = edits.lessons(given, labels)
+    notes += overruled_seeds(given, out, edits, labels)
+    taught = [seeds[row] for row in sorted(set(range(len(seeds))).difference(out))]
+    taught += [Seed(answer.name, answer.label, answer.id) for answer in answers]
 
+    # What was learned of a name before its answer stays underneath, for an undo and for its other case.
+    answered = {name_key(answer.name) for answer in answers}
+    beneath = [e for e in past.lexicon if answered and e.origin == "learned" and name_key(e.name) in answered]
+    entries = [*given.lexicon, *(entry for entry in beneath if entry.label in labels)]
+    entries += count_entries(answers, corpus, source.given) if answers else []
+    lookup = Lookup(edits.on(Listing(entries), labels).lexicon, labels)
     known = lookup.label(*lookup.match(corpus, source.given))
+    known = known[is_typed(known)]
     notes += _check_occurrences(known, labels, settings, learner)
-    entries = seed_entries(distinct, corpus, source.given)
 
-    task = Task(corpus, distinct, labels, known.mentions, known.labels, source.given, settings, progress)
+    task = Task(corpus, taught, labels, known.mentions, known.labels, source.given, settings, progress)
     learned = learner.learn(replace(task, cache=earlier, answered=len(answers)))
     cache |= learned.cache
 
-    entries += _new_entries(learned.names, lookup.matcher)
+    entries += _new_entries(learned.names, lookup)
     if scan and (corpus_counts := scan.corpus_counts(entries, labels, learned)):
         cache[CORPUS_COUNTS] = corpus_counts
     if CORPUS_COUNTS in cache:
         with opened(cache, CORPUS_COUNTS) as corpus_counts:
-            entries = with_corpus_counts(entries, corpus_counts)
+            entries = _in_their_own_case(entries, with_corpus_counts(entries, corpus_counts))
     order = {label: number for number, label in enumerate([*labels, OTHER])}
     entries.sort(key=lambda entry: order[entry.label])
-    embeddings, answered = learned.embeddings, edits.entries(labels)
+    embeddings = learned.embeddings
     model = Model(
         labels,
         entries,
@@ -137,14 +156,14 @@ def _fit(
         settings,
         [*notes, *learned.notes],
         learned.rules,
-        _short_forms(learned.short_forms, entries),
+        sure_short_forms(learned.short_forms, entries),
         None if embeddings is None else lambda: embeddings,
         learned.fast,
         learned.rounds,
-        {name: label for name, label in learned.doubted.items() if name_key(name) not in answered},
-        lessons=edits.lessons,
+        {name: label for name, label in learned.doubted.items() if name_key(name) not in edits.closed},
+        lessons=edits.digest(given, labels),
         cache=cache,
-    ).under(edits)
+    ).under(past.record)
     return replace(model, quotes=quote_names(labels, model.lexicon, corpus))
 
 
@@ -180,17 +199,18 @@ def _check_occurrences(
     )
 
 
-def _new_entries(names: Iterable[Entry], seeds: Matcher) -> list[Entry]:
-    """As they will be read back, so that a saved model tags exactly as this one does."""
+def _new_entries(names: Iterable[Entry], listed: Lookup) -> list[Entry]:
+    """Round and tidy the learned names, so that a saved model tags exactly as this one does."""
     return [
         Entry(tidy_name(entry.name), entry.label, learned_score(entry.score), int(entry.count))
         for entry in names
-        if seeds.lookup(entry.name) is None and tidy_name(entry.name)
+        if listed.matcher.lookup(entry.name) is None and tidy_name(entry.name)
     ]
 
 
-def _short_forms(found: Mapping[str, str], entries: Sequence[Entry]) -> dict[str, str]:
-    """Under the lexicon's own spellings."""
-    full_names = {name_key(short): tidy_name(full) for short, full in found.items()}
-    keyed = ((entry.name, name_key(entry.name)) for entry in entries) if found else ()
-    return {name: full_names[key] for name, key in keyed if key in full_names}
+def _in_their_own_case(entries: Sequence[Entry], recounted: list[Entry]) -> list[Entry]:
+    """Let no name take a commoner spelling that would make it another name, as "go" would "Go"."""
+    for row, entry in enumerate(entries):
+        if case_key(recounted[row].name) != case_key(entry.name):
+            recounted[row] = replace(recounted[row], name=entry.name)
+    return recounted

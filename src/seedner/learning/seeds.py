@@ -10,8 +10,9 @@ from seedner.arrays import Indices
 from seedner.errors import InputError, some
 from seedner.model.edits import Edits
 from seedner.model.lexicon import Entry, Lookup
+from seedner.model.listing import Listing
 from seedner.records import OTHER, Seed
-from seedner.text.matching import Matcher, name_key, tidy_name
+from seedner.text.matching import Matcher, tidy_name
 from seedner.text.names import count_spellings, usual_spellings
 from seedner.text.tokens import TOKEN, Corpus
 
@@ -41,32 +42,14 @@ def unify_labels(listed: list[Seed], notes: list[str]) -> list[Seed]:
     return listed
 
 
-def with_answers(
-    seeds: list[Seed], edits: Edits, labels: Sequence[str], notes: list[str]
-) -> tuple[list[Seed], list[Seed]]:
-    """The seeds that the user has not deleted or answered on since, and the answers as further seeds."""
-    answers = edits.entries(labels)
-    dropped = edits.deleted_seeds | {key for key, answer in edits.answers.items() if answer.corrected}
-    if not answers and not dropped:
-        return seeds, []
-    kept: list[Seed] = []
-    deleted: list[Seed] = []
-    overruled = []
-    for seed in seeds:
-        if (key := name_key(seed.name)) not in answers:
-            (deleted if key in dropped else kept).append(seed)
-        elif answers[key].label != seed.label:
-            overruled.append(f"{seed.name} ({answers[key].label})")
-        elif answers[key].id is None:
-            answers[key] = replace(answers[key], id=seed.id)
-    if overruled:
-        notes.append(f"seeds that your answers overrule: {some(overruled)}; see answers.csv")
-    if deleted:
-        names = some(seed.name for seed in deleted)
-        notes.append(
-            f"seeds that you deleted or corrected: {names}; add a row to lexicon.csv to have one back"
-        )
-    return kept, [Seed(entry.name, entry.label, entry.id) for entry in answers.values()]
+def overruled_seeds(seeds: Listing, out: Sequence[int], edits: Edits, labels: Sequence[str]) -> Iterator[str]:
+    """Remark on the rows of seeds that the user's decisions put `out`."""
+    verdicts = list(edits.verdicts(seeds, edits.entries(labels))) if out else []
+    pairs = [(seeds.lexicon[row].name, verdicts[row]) for row in out]
+    if overruled := [f"{name} ({answer.label})" for name, answer in pairs if answer]:
+        yield f"seeds that your answers overrule: {some(overruled)}; see answers.csv"
+    if deleted := [name for name, answer in pairs if answer is None]:
+        yield f"seeds that you deleted or corrected: {some(deleted)}; a new row in lexicon.csv restores one"
 
 
 def _listed(seeds: Seeds) -> Iterator[Seed]:
@@ -94,39 +77,44 @@ def _listed(seeds: Seeds) -> Iterator[Seed]:
             yield seed if (name, label) == (seed.name, seed.label) else Seed(name, label, seed.id)
 
 
-def distinct_seeds(seeds: Sequence[Seed], lookup: Lookup, notes: list[str]) -> list[int]:
-    """The rows to keep: of the spellings of a name under one label, the first with an ID, or the first."""
-    rows: dict[tuple[int, str], int] = {}
+def distinct_seeds(seeds: Sequence[Seed], labels: Sequence[str], notes: list[str]) -> list[Seed]:
+    """Of the spellings of a name under one label, keep the first with an ID, or the first."""
+    lookup = Lookup([Entry(seed.name, seed.label, 1.0, 0, "seed") for seed in seeds], labels)
+    kept: dict[tuple[int, str], Seed] = {}
+    undecided: dict[int, dict[str, str]] = {}
     clashing = []
-    for row, (first, seed) in enumerate(zip(lookup.matcher.firsts, seeds, strict=True)):
-        kept = seeds[rows.setdefault((first, seed.label), row)]
-        if kept.id is None and seed.id is not None:
-            rows[first, seed.label] = row
-        elif seed.id not in (None, kept.id):
+    for first, seed, label in zip(lookup.matcher.firsts, seeds, lookup.settled_labels(), strict=True):
+        earlier = kept.setdefault((first, seed.label), seed)
+        if earlier.id is None and seed.id is not None:
+            kept[first, seed.label] = seed
+        elif seed.id not in (None, earlier.id):
             clashing.append(seed.name)
+        if seed.name.islower() and not kept[first, seed.label].name.islower():  # Then it holds in any case.
+            kept[first, seed.label] = replace(kept[first, seed.label], name=seed.name)
+        if label is None:
+            undecided.setdefault(first, {})[seed.label] = seed.name
     if clashing:
         notes.append(f"listed with several IDs, of which the first is used: {some(dict.fromkeys(clashing))}")
-    labels: dict[int, list[Seed]] = {}
-    for ((first, _), row), label in zip(
-        rows.items(), map(lookup.settled_labels().__getitem__, rows.values()), strict=True
-    ):
-        if label is None:
-            labels.setdefault(first, []).append(seeds[row])
-    if labels:
-        shown = (
-            f"{min(s.name for s in both)} ({' and '.join(sorted(s.label for s in both))})"
-            for both in labels.values()
-        )
+    if undecided:
+        shown = (f"{min(both.values())} ({' and '.join(sorted(both))})" for both in undecided.values())
         notes.append(f"under more than one label, so left to context: {some(sorted(shown), 10)}")
-    return list(rows.values())
+    return list(kept.values())
 
 
-def seed_entries(seeds: Sequence[Seed], corpus: Corpus, given: Indices | None) -> list[Entry]:
-    """Give each seed its count and its commonest spelling."""
-    matcher = Matcher(seed.name for seed in seeds)
-    spellings, entries = count_spellings(matcher, corpus, given), []
-    for first, seed in zip(matcher.firsts, seeds, strict=True):
-        own = spellings.get(first)
-        name = next(usual_spellings(seed.name, own), seed.name) if own else seed.name
-        entries.append(Entry(name, seed.label, 1.0, own.total() if own else 0, "seed", seed.id))
-    return entries
+def count_entries(entries: Sequence[Entry], corpus: Corpus, given: Indices | None) -> list[Entry]:
+    """Give each name that the user typed its count and its commonest spelling."""
+    matcher = Matcher(entry.name for entry in entries)
+    spellings, counted = count_spellings(matcher, corpus, given), []
+    cases = Counter(
+        first for first, _ in {(f, e.name.islower()) for f, e in zip(matcher.firsts, entries, strict=True)}
+    )
+    for first, entry in zip(matcher.firsts, entries, strict=True):
+        if own := spellings.get(first):
+            # A typed capital stays. A seed in lower case may take one, unless both are listed.
+            free = entry.origin == "seed" and entry.name.islower() and cases[first] == 1
+            alike = Counter({t: n for t, n in own.items() if free or t.islower() == entry.name.islower()})
+            name = next(usual_spellings(entry.name, alike), entry.name)
+            count = (own if cases[first] == 1 else alike).total()
+            entry = replace(entry, name=name, count=count, any_case=free and not name.islower())
+        counted.append(entry)
+    return counted

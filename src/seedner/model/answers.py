@@ -1,6 +1,7 @@
-"""Answers, and the sheets that hold them."""
+"""Answers, and the sheets of questions that bring them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from seedner import limits
@@ -8,11 +9,15 @@ from seedner.errors import InputError, some
 from seedner.formats.columns import find_column
 from seedner.formats.source import Source
 from seedner.formats.tables import read_tables
+from seedner.model.lexicon import case_key
+from seedner.model.sheets.rewrites import is_rewrite
 from seedner.records import OTHER
 from seedner.text.matching import name_key, tidy_name
 
-COLUMNS = ("name", "answer", "corrected", "id")
 SKIP = "?"
+_COLUMNS = ("name", "answer", "corrected", "sentence 1")
+_BRACKETED = re.compile(r"\[([^][]+)]")
+"""A question's sentence still shows its name where a spreadsheet has rewritten the cell."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +30,18 @@ class Answer:
     corrected: str | None = None
     """The name with its right boundaries, if these were wrong. It is this that takes the label."""
     id: str | None = None
+
+    def __str__(self) -> str:
+        if self.label is None:
+            return f"skipped {self.name}"
+        return f"{self.corrected or self.name} is {self.label}" + f", in place of {self.name}" * bool(
+            self.corrected
+        )
+
+    @property
+    def extends(self) -> bool:
+        """Whether the corrected name holds the whole first one, which may then still be a name by itself."""
+        return f" {name_key(self.name)} ".lower() in f" {name_key(self.corrected or '')} ".lower()
 
 
 def check_answer(answer: Answer, labels: Sequence[str]) -> Answer:
@@ -39,7 +56,7 @@ def check_answer(answer: Answer, labels: Sequence[str]) -> Answer:
         raise InputError(f"the answer {answer.label!r:.60} has no name")
     if max(len(name), len(corrected)) > limits.NAME_CHARACTERS:
         raise InputError(f"a name is past the limit of {limits.NAME_CHARACTERS:,} characters")
-    spelled = {SKIP: None, "skip": None} | {label.casefold(): label for label in [*labels, OTHER]}
+    spelled = {SKIP: None, "skip": None} | spell_labels(labels)
     if (given := SKIP if answer.label is None else tidy_name(answer.label).casefold()) not in spelled:
         raise InputError(
             f"{name!r:.60} has the answer {answer.label!r:.60}; use {some(labels, 20)}, {OTHER}, "
@@ -57,36 +74,34 @@ def check_answer(answer: Answer, labels: Sequence[str]) -> Answer:
     return replace(answer, name=name, label=spelled[given], corrected=corrected)
 
 
-def answer_rows(answers: Iterable[Answer]) -> Iterator[Sequence[object]]:
-    yield COLUMNS
-    for answer in answers:
-        yield answer.name, answer.label or SKIP, answer.corrected, answer.id
+def spell_labels(labels: Iterable[str]) -> dict[str, str]:
+    """Map each label, folded, to the model's spelling of it. OTHER is always one."""
+    return {label.casefold(): label for label in [*labels, OTHER]}
 
 
-def read_answers(source: Source, labels: Sequence[str], *, own: bool = False) -> list[Answer]:
-    """The rows that have an answer. In the model's `own` file IDs are read, and a name's last row counts."""
+def read_answers(source: Source, labels: Sequence[str]) -> list[Answer]:
+    """Read the rows that have an answer, in a sheet of questions."""
     headed = [
         (table, header)
         for table in read_tables(source, _is_header)
         if (header := table.find_header(_is_header)) is not None
     ]
-    if not headed and not (own and not source.text.strip()):
+    if not headed:
         raise source.error("needs a header with the columns name and answer, as `seedner questions` writes")
     answers: dict[str, Answer] = {}
     for table, header in headed:
-        positions = [find_column(table.rows[header][1], column) for column in COLUMNS]
+        positions = [find_column(table.rows[header][1], column) for column in _COLUMNS]
         for line, cells in table.below(header):
-            name, label, corrected, identifier = ["" if at is None else cells[at] for at in positions]
+            name, label, corrected, sentence = ["" if at is None else cells[at] for at in positions]
             if not label and corrected in ("", name):
                 continue
+            name = next((asked for asked in _BRACKETED.findall(sentence) if is_rewrite(asked, name)), name)
             try:
-                answer = check_answer(
-                    Answer(name, label or None, corrected, (identifier or None) if own else None), labels
-                )
+                answer = check_answer(Answer(name, label or None, corrected), labels)
             except InputError as error:
                 raise table.source.error(error, line) from None
-            earlier = answers.pop(key := name_key(answer.name), answer)
-            if not own and (earlier.label, earlier.corrected) != (answer.label, answer.corrected):
+            earlier = answers.pop(key := case_key(answer.name), answer)
+            if (earlier.label, earlier.corrected) != (answer.label, answer.corrected):
                 raise table.source.error(f"{name!r:.60} has another answer above; keep one of them", line)
             answers[key] = answer
     return list(answers.values())

@@ -1,4 +1,4 @@
-"""A model's lexicon and embeddings, for other tools."""
+"""A model's lexicon and embeddings for other tools, and the model itself for other people."""
 
 from pathlib import Path
 
@@ -7,9 +7,10 @@ from seedner.formats import spacy_patterns, word2vec
 from seedner.formats.source import Note
 from seedner.formats.tables import write_table
 from seedner.formats.target import Target
+from seedner.model.deployment import deploy
 from seedner.model.lexicon import Lookup
-from seedner.model.lexicon_sheet import lexicon_rows
 from seedner.model.parts import Parts
+from seedner.model.sheets.lexicon_sheet import lexicon_rows
 from seedner.records import OTHER, Seed
 from seedner.settings import ExportFormat, check_choice
 
@@ -18,10 +19,14 @@ def export(parts: Parts, path: Path | None, to: ExportFormat, language: str, not
     """To a file, or to standard output if `path` is `None`."""
     check_choice("export format", to, ExportFormat)
     target = Target(path, note=note)
-    if to == "spacy":
+    if to == "deploy":
+        if path is None:
+            raise OutputError("a model to deploy is a folder; name one with --out")
+        deploy(parts, path)
+    elif to == "spacy":
         spacy_patterns.write(_settled_names(parts, note), target, language)
     elif to != "word2vec":
-        write_table(lexicon_rows(parts.lexicon, parts.short_forms), target, to)
+        write_table(lexicon_rows(parts.listing), target, to)
     elif parts.embeddings is None:
         raise OutputError(
             f"this model, learned by {parts.settings.method}, has no embeddings; try --method emboot"

@@ -1,4 +1,4 @@
-"""A model's folder as a manifest and checked files: replaced whole, and read without leaving it."""
+"""A model's folder as a manifest and checked files: changed all at once, and read without leaving it."""
 
 import hashlib
 import json
@@ -6,17 +6,17 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from seedner.errors import ModelError
-from seedner.formats.atomic import check_writable, replacing_folder
+from seedner.formats.atomic import check_writable
 from seedner.formats.json_values import dumps
 
-FORMAT, FORMAT_VERSION = "seedner-model", 1
+FORMAT, FORMAT_VERSION = "seedner-model", 2
 MANIFEST, LEXICON, RULES, ANSWERS = "manifest.json", "lexicon.csv", "rules.txt", "answers.csv"
-LEARNED, SAVED, REPORT = "learned.json", "saved.json", "report.html"
+DECISIONS, EDITIONS = "decisions.jsonl", "editions.jsonl"
+LEARNED, REPORT = "learned.json", "report.html"
 WEIGHTS, FAST, EMBEDDINGS = "weights.safetensors", "fast.safetensors", "embeddings.safetensors"
 CACHE = "cache"
 INPUT, ENCODED, CANDIDATE_STATS = (
@@ -24,9 +24,18 @@ INPUT, ENCODED, CANDIDATE_STATS = (
     "cache/encoded.safetensors",
     "cache/names.safetensors",
 )
-CORPUS_COUNTS = "cache/census.json"
-EDITABLE, CACHED = (LEXICON, RULES, ANSWERS), (INPUT, ENCODED, CANDIDATE_STATS, CORPUS_COUNTS)
-OWN_FILES = (MANIFEST, *EDITABLE, LEARNED, SAVED, REPORT, WEIGHTS, FAST, EMBEDDINGS, *CACHED)
+CORPUS_COUNTS, QUOTES = "cache/census.json", "cache/quotes.json"
+SHEETS, CACHED = (ANSWERS, LEXICON, RULES), (INPUT, ENCODED, CANDIDATE_STATS, CORPUS_COUNTS)
+EDITABLE = (*SHEETS, DECISIONS)
+"""The files that can change what a model tags while its manifest stays the same."""
+_CHECKED = (LEARNED, REPORT, WEIGHTS, FAST, EMBEDDINGS, *CACHED, QUOTES)
+OWN_FILES = (MANIFEST, *EDITABLE, EDITIONS, *_CHECKED)
+_DRAFT, _INCOMING = ".draft", ".incoming"
+"""A save is written in the first of these folders, and counts once that is renamed to the second."""
+
+
+class UnwritableError(ModelError):
+    """The disk refused a write to the model."""
 
 
 class Folder:
@@ -39,12 +48,15 @@ class Folder:
         if not path.is_dir():
             problem = "is a file, and a model is a folder" if path.exists() else "does not exist"
             raise ModelError(f"the model {path} {problem}; make one with `seedner learn`")
+        if (path / _INCOMING).exists():
+            with locked(path):
+                _finish_saving(path)
         if not (path / MANIFEST).exists():
             raise ModelError(
                 f"{path} is not a model, since it has no {MANIFEST}; make one with `seedner learn`"
             )
         try:
-            self.manifest: dict[str, Any] = json.loads(self._bytes(MANIFEST))
+            self.manifest: dict[str, Any] = json.loads(self.unchecked(MANIFEST))
             ours, version = self.manifest["format"] == FORMAT, self.manifest["format_version"]
             if ours and version > FORMAT_VERSION:
                 raise ModelError(
@@ -54,8 +66,9 @@ class Folder:
             self.checksums: dict[str, str] = dict(self.manifest["files"])
         except (ValueError, KeyError, TypeError, RecursionError):
             ours = False
-        if not ours or version != FORMAT_VERSION:
+        if not ours or version not in range(1, FORMAT_VERSION + 1):
             raise self.damaged(f"{MANIFEST} is not a manifest of seedner's")
+        self.version: int = version
 
     def damaged(self, cause: object) -> ModelError:
         return ModelError(f"the model {self.path} is damaged: {cause}; restore a copy, or learn it again")
@@ -73,8 +86,8 @@ class Folder:
 
     def read(self, name: str) -> bytes:
         """The bytes of a file that nobody edits, as they were written."""
-        data = self._bytes(name)
-        if _checksum(data) != self.checksums.get(name):
+        data = self.unchecked(name)
+        if checksum(data) != self.checksums.get(name):
             if self.was_replaced():
                 raise ModelError(f"the model {self.path} was saved again since it was loaded; load it again")
             raise self.damaged(f"{name} has changed since it was written")
@@ -83,13 +96,10 @@ class Folder:
     def was_replaced(self) -> bool:
         return Folder(self.place).manifest != self.manifest
 
-    def is_as_written(self, name: str) -> bool:
-        try:
-            return self.read(name) is not None
-        except ModelError:
-            return False
+    def has(self, name: str) -> bool:
+        return os.path.lexists(self.place / name)
 
-    def _bytes(self, name: str) -> bytes:
+    def unchecked(self, name: str) -> bytes:
         try:
             return self.file(name).read_bytes()
         except OSError as error:
@@ -110,18 +120,18 @@ class StoredCache(Mapping[str, bytes]):
 
     def __iter__(self) -> Iterator[str]:
         folder = self.folder
-        return (name for name in CACHED if name in folder.checksums and (folder.place / name).exists())
+        return (name for name in CACHED if name in folder.checksums and folder.has(name))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
-    def links(self) -> dict[str, tuple[Path, str]]:
-        """The path and the checksum of each file that is still the one that was loaded."""
-        folder, names = self.folder, list(self)
-        now = Folder(folder.place).checksums if names else {}
-        return {
-            name: (folder.file(name), now[name]) for name in names if now.get(name) == folder.checksums[name]
-        }
+    def intact(self) -> dict[str, bytes]:
+        """Read the files that are still the ones that were loaded."""
+        files = {}
+        for name in self:
+            with suppress(ModelError):
+                files[name] = self[name]
+        return files
 
 
 @contextmanager
@@ -129,7 +139,7 @@ def locked(path: Path) -> Iterator[None]:
     """Wait until no other thread or process is changing the model. A killed one holds nobody up."""
     from filelock import FileLock
 
-    # Beside the folder, since the folder itself is swapped for another.
+    # Beside the folder, which may not exist yet.
     place = path.resolve()
     lock = FileLock(place.with_name(f".{place.name[:50]}.lock"), is_singleton=True)
     try:
@@ -146,14 +156,10 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def check_destination(path: Path) -> Folder | None:
-    """The model that saving at `path` would replace, if any. Anything else that is there is refused."""
+    """Give the model that saving at `path` would replace, if any. Anything else that is there is refused."""
     try:
-        if Path.cwd().is_relative_to(path.resolve()):
-            raise ModelError(
-                f"a model's folder is replaced whole, and you are inside {path}; name a new folder"
-            )
         check_writable(path)
-        if not path.exists() or (path.is_dir() and not any(path.iterdir())):
+        if not path.exists() or (path.is_dir() and all(file.name == _DRAFT for file in path.iterdir())):
             return None
     except OSError as error:
         raise unwritable(path, error) from None
@@ -165,67 +171,65 @@ def check_destination(path: Path) -> Folder | None:
         ) from None
 
 
-def write_folder(
-    path: Path, manifest: Mapping[str, Any], files: Mapping[str, bytes], links: Mapping[str, tuple[Path, str]]
-) -> None:
-    """Replace the model at `path`, keeping the user's files. `links` are large files that exist already."""
-    previous = check_destination(path)
-    checksums = {name: _checksum(data) for name, data in files.items()}
-    checksums = dict(sorted((checksums | {name: checksum for name, (_, checksum) in links.items()}).items()))
+def write_folder(path: Path, manifest: Mapping[str, Any], files: Mapping[str, bytes]) -> None:
+    """Put these files in the model at `path`, all or none, under the caller's lock.
+
+    The folder itself stays, and so do its other files, which an editor may have open.
+    """
+    checksums = {name: checksum(files[name]) for name in sorted(files) if name in _CHECKED}
     whole = {"format": FORMAT, "format_version": FORMAT_VERSION, **manifest, "files": checksums}
+    draft, is_new = path / _DRAFT, not path.exists()
     try:
-        with replacing_folder(path) as draft:
-            if checksums.keys() & CACHED:
-                (draft / CACHE).mkdir()
-            for name, (source, _) in links.items():
-                _link(source, draft / name)
-            for name, data in {**files, MANIFEST: f"{dumps(whole, indent=1)}\n".encode()}.items():
-                with (draft / name).open("xb") as stream:
-                    stream.write(data)
-                    stream.flush()
-                    os.fsync(stream.fileno())
-            if previous:
-                _carry_over(previous.place, draft, "")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(0o700, parents=True)
+        for name, data in {**files, MANIFEST: f"{dumps(whole, indent=1)}\n".encode()}.items():
+            with (new := draft / Path(name).name).open("xb") as stream:
+                with suppress(OSError):  # Some file systems have no modes.
+                    if (path / name).is_file():
+                        shutil.copymode(path / name, new)
+                    elif name == REPORT or name.startswith(CACHE):
+                        new.chmod(0o600)
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+        draft.rename(path / _INCOMING)
     except OSError as error:
         raise unwritable(path, error) from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        if is_new:
+            with suppress(OSError):
+                path.rmdir()
+    _finish_saving(path)
 
 
-def set_aside(folder: Folder) -> list[Path]:
-    """Copy each edited file to a name of its own."""
-    copies = []
-    for name in EDITABLE:
-        if (old := folder.path / name).is_file() and not folder.is_as_written(name):
-            names = (old.with_stem(f"{old.stem}.edited-{number}") for number in count(1))
-            copies.append(next(new for new in names if not os.path.lexists(new)))
-            shutil.copy2(old, copies[-1], follow_symlinks=False)
-    return copies
-
-
-def _carry_over(previous: Path, draft: Path, within: str) -> None:
-    for old in sorted((previous / within).iterdir()):
-        name = f"{within}{old.name}"
-        if name == CACHE and old.is_dir() and not old.is_symlink():
-            _carry_over(previous, draft, f"{CACHE}/")
-        elif name not in (*OWN_FILES, CACHE):
-            (new := draft / name).parent.mkdir(exist_ok=True)
-            if old.is_symlink():
-                new.symlink_to(old.readlink())
-            elif old.is_dir():
-                shutil.copytree(old, new, symlinks=True, copy_function=_link)
-            else:
-                _link(old, new)
-
-
-def _link(old: str | Path, new: str | Path) -> None:
+def _finish_saving(path: Path) -> None:
+    """Move a complete save into place, the manifest last. After a kill, whoever opens the model goes on."""
+    incoming = path / _INCOMING
+    if incoming.is_symlink() or not incoming.is_dir():
+        return
     try:
-        os.link(old, new)
-    except OSError:
-        shutil.copy2(old, new)
+        if (incoming / MANIFEST).exists():
+            listed = json.loads((incoming / MANIFEST).read_bytes())["files"]
+            if (path / CACHE).is_symlink():
+                (path / CACHE).unlink()
+            for name in (*_CHECKED, DECISIONS, EDITIONS, MANIFEST):
+                if (new := incoming / Path(name).name).exists():
+                    (path / name).parent.mkdir(0o700, exist_ok=True)
+                    new.replace(path / name)
+                elif name in _CHECKED and name not in listed:
+                    (path / name).unlink(missing_ok=True)
+        shutil.rmtree(incoming)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise ModelError(
+            f"cannot finish saving the model {path} ({error}); close any program that holds its files, "
+            "and open it again with the right to write there"
+        ) from None
 
 
-def _checksum(data: bytes) -> str:
+def checksum(data: bytes) -> str:
     return f"sha256:{hashlib.sha256(data).hexdigest()}"
 
 
-def unwritable(path: Path, error: OSError) -> ModelError:
-    return ModelError(f"cannot write the model {path} ({error.strerror or error}); nothing was changed")
+def unwritable(path: Path, error: OSError) -> UnwritableError:
+    return UnwritableError(f"cannot write the model {path} ({error.strerror or error}); nothing was changed")

@@ -1,5 +1,6 @@
 """One mode of a model, applied to a corpus: the lexicon, then a tagger or the rules, then the user's word."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -7,11 +8,11 @@ import numpy as np
 from seedner.arrays import Indices, Mask
 from seedner.errors import InputError
 from seedner.model.abbreviations import follow_abbreviations
-from seedner.model.decoding import Senses
+from seedner.model.corrections import Corrections
 from seedner.model.fast_tagger import FastTagger
 from seedner.model.lexicon import Lookup
 from seedner.model.parts import Parts, StoredTagger
-from seedner.model.precedence import Origin, overrule, resolve
+from seedner.model.precedence import Origin, is_typed, overrule, resolve, settle
 from seedner.model.rule_tagger import RuleTagger
 from seedner.model.tagger import Tagger
 from seedner.model.user_rules import UserRules, rule_candidates
@@ -22,6 +23,9 @@ from seedner.settings import Mode
 from seedner.text.ranges import first_fit, rows_of
 from seedner.text.spans import Spans
 from seedner.text.tokens import Corpus
+
+_HINT_SCORE = 0.3
+"""What a tagger is told of a name that may be an ordinary word, on the scale of a learned name's score."""
 
 
 class Labeller:
@@ -36,37 +40,48 @@ class Labeller:
             lacks = "rules" if self._by_rules else "tagger"
             raise InputError(f"this model has no {lacks}, so it can tag nothing without its lexicon")
         self._entries = parts.lexicon if lexicon else []
-        self._answered = {entry.name for entry in self._entries if entry.origin == "answer"}
+        self._other = len(parts.labels)
 
     @cached_property
     def lookup(self) -> Lookup:
         return Lookup(self._entries, self._parts.labels)
 
-    def tag(self, corpus: Corpus) -> Spans:
-        """Find and label mentions. They are in text order, without overlaps."""
+    def tag(self, corpus: Corpus, min_score: float = 0) -> Spans:
+        """Find and label mentions, in text order and without overlaps. `min_score` spares the user's own."""
         if not len(corpus):
             return Spans.empty()
-        known = self._look_up(corpus, None)
+        known = self._look_up(self.lookup, corpus, None)
+        # A longer learned name can hide a typed one from the whole lexicon's matches.
+        own = known if self._typed is self.lookup else self._look_up(self._typed, corpus, None)
+        own = own[is_typed(own) & self._is_not_shadowed(own, known)]
         if self._tagger:
             found = self._tagger.tag(corpus, known)
         else:
             found = self._tag_by_rules(corpus, known) if self._by_rules else known
-        if self._answered:
-            found = resolve(known[self._as_answered(corpus, known)] + found)
         if self._user_rules:
-            found = self._user_rules.apply(found, self._word_model.proposals(corpus))
+            own = self._user_rules.relabel(corpus, own)
+            own = resolve(own + self._user_rules.find(self._word_model.proposals(corpus), found))
+        # Whatever a tagger says of the user's names, they are already among `own` if they are to be obeyed.
+        found = replace(found, origins=np.where(is_typed(found), Origin.LEARNED_NAME, found.origins))
+        found = found[(found.labels < self._other) & (found.scores.astype(float).round(3) >= min_score)]
+        found = settle(corpus, own, found, self._other)
         return self._corrected(corpus, found) if self._lexicon else found
 
-    def classify(self, corpus: Corpus, given: Indices) -> Spans:
-        """Label exactly the (M, 2) given mentions."""
+    def classify(self, corpus: Corpus, given: Indices, min_score: float = 0) -> Spans:
+        """Label exactly the (M, 2) given mentions. A learned label below `min_score` becomes OTHER."""
         if not len(given):
             return Spans.empty()
-        found = known = self._look_up(corpus, given)
+        found = known = self._look_up(self.lookup, corpus, given)
         if self._tagger:
-            found = known.where(self._as_answered(corpus, known), self._tagger.classify(corpus, known))
+            found = known.where(is_typed(known), self._tagger.classify(corpus, known))
         elif self._by_rules:
-            found = overrule(known, self._apply_rules(corpus, given))
-        return self._user_rules.relabel(corpus, found) if self._user_rules else found
+            found = replace(known, scores=np.where(known.origins == Origin.HINT, 0, known.scores))
+            found = overrule(found, self._apply_rules(corpus, given))
+        if self._user_rules:
+            found = self._user_rules.relabel(corpus, found)
+        scores = found.scores.astype(float).round(3)
+        unsure = ((scores < min_score) & (found.origins < Origin.USER_RULE)) | (found.origins == Origin.HINT)
+        return replace(found, labels=np.where(unsure, self._other, found.labels))
 
     def rule_matches(self, corpus: Corpus, rule: Rule) -> Indices:
         """Give the (M, 2) mentions that a rule of the user's would match."""
@@ -76,19 +91,30 @@ class Labeller:
         matched = tried[find_matches(corpus, tried, [rule.pattern])[:, 0]]
         return matched[first_fit(matched)]
 
-    def _look_up(self, corpus: Corpus, given: Indices | None) -> Spans:
-        mentions, rows = self.lookup.match(corpus, given)
-        known = self.lookup.label(mentions, rows, keep_unknown=given is not None)
+    def _look_up(self, lookup: Lookup, corpus: Corpus, given: Indices | None) -> Spans:
+        """Match names. If the model reads context, a typed name that has lost its capital is only a hint."""
+        mentions, rows = lookup.match(corpus, given)
+        known = lookup.label(mentions, rows, keep_unknown=given is not None)
+        rows = rows if given is not None else rows[rows_of(known.mentions, mentions)]
+        if self._parts.tagger is not None:
+            one_word = known.mentions[:, 1] - known.mentions[:, 0] == 1
+            doubted = is_typed(known) | (one_word & self._by_rules)
+            hints = replace(known, scores=known.scores * _HINT_SCORE).made_by(Origin.HINT)
+            known = hints.where(doubted & lookup.lost_capital(corpus, known.mentions, rows), known)
         if not self._by_rules:
             return known
-        rows = rows if given is not None else rows[rows_of(known.mentions, mentions)]
         return known.citing(
-            (f"lexicon: {self._entries[row].name}",) if row >= 0 else () for row in rows.tolist()
+            (f"lexicon: {lookup.entries[row].name}",) if row >= 0 else () for row in rows.tolist()
         )
+
+    def _is_not_shadowed(self, typed: Spans, known: Spans) -> Mask:
+        """Mark the typed matches, bar those that a learned "basil" takes from a typed "Basil"."""
+        rows = rows_of(typed.mentions, known.mentions)
+        return np.append(is_typed(known), True)[rows]
 
     def _tag_by_rules(self, corpus: Corpus, known: Spans) -> Spans:
         """Join the lexicon's matches with the candidates that the decision list labels."""
-        known = known[~self._senses.common_words(corpus, known)]
+        known = known[known.origins != Origin.HINT]
         if not self._parts.rules:
             return known
         # The papers' methods learn their rules on proper names alone.
@@ -101,19 +127,21 @@ class Labeller:
     def _apply_rules(self, corpus: Corpus, mentions: Indices) -> Spans:
         return self._decision_list.decide(corpus, mentions, by_name=True).made_by(Origin.LEARNED_RULE)
 
-    def _as_answered(self, corpus: Corpus, known: Spans) -> Mask:
-        """Mark the mentions spelled exactly as the user answered, which no tagger may doubt."""
-        answered = known.origins == Origin.ANSWER
-        spelled = corpus.spell(known.mentions[answered])
-        answered[answered] = [" ".join(text.split()) in self._answered for text in spelled]
-        return answered
-
     def _corrected(self, corpus: Corpus, found: Spans) -> Spans:
-        found = self._parts.edits.corrections.apply(corpus, found, self._parts.labels)
+        found = self._corrections.apply(corpus, found, self._parts.labels)
         if self._by_rules:
             for row in np.flatnonzero(found.origins == Origin.CORRECTION):
                 found.sources[row] = (f"answer: {corpus.spell(found.mentions[[row]])[0]}",)
         return found
+
+    @cached_property
+    def _typed(self) -> Lookup:
+        typed = [entry for entry in self._entries if entry.origin != "learned"]
+        return self.lookup if len(typed) == len(self._entries) else Lookup(typed, self._parts.labels)
+
+    @cached_property
+    def _corrections(self) -> Corrections:
+        return self._parts.edits.corrections(self._parts.labels)
 
     @cached_property
     def _decision_list(self) -> DecisionList:
@@ -128,10 +156,6 @@ class Labeller:
     @property
     def _word_model(self) -> WordModel:
         return self._fast.word_model if self._fast else shipped_word_model("english")
-
-    @property
-    def _senses(self) -> Senses:
-        return self._fast.senses if self._fast else Senses()
 
 
 def _choose_tagger(parts: Parts, mode: Mode) -> Tagger | StoredTagger | None:

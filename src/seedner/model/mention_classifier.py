@@ -7,13 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from seedner.arrays import Indices
+from seedner.model.precedence import Origin
 from seedner.text.ranges import overlapping
 from seedner.text.spans import Spans
 from seedner.text.tokens import Corpus
 
 
 class MentionClassifier(ABC):
-    """`tag` and `classify` for a tagger that can guess a mention's label. The lexicon always wins."""
+    """`tag` and `classify` for a tagger that can guess a mention's label. The lexicon wins, bar its hints."""
 
     @abstractmethod
     def guess(self, corpus: Corpus, mentions: Indices) -> Spans:
@@ -34,7 +35,7 @@ class MentionClassifier(ABC):
 
 def fill_in(known: Spans, guess: Callable[[], Spans]) -> Spans:
     """`known`, with guesses where its scores are 0. Nothing is guessed if there is no need."""
-    listed = known.scores > 0
+    listed = (known.scores > 0) & (known.origins != Origin.HINT)
     if listed.all():
         return known
     guessed = guess()
@@ -43,6 +44,7 @@ def fill_in(known: Spans, guess: Callable[[], Spans]) -> Spans:
 
 def add_candidates(known: Spans, candidates: Indices) -> Spans:
     """Known mentions and the candidates that overlap none, in text order. A candidate has label -1."""
+    known = known[known.origins != Origin.HINT]
     free = candidates[~overlapping(candidates, known.mentions)]
     both = known + Spans(free, np.full(len(free), -1), np.zeros(len(free)))
     return both[np.argsort(both.mentions[:, 0], kind="stable")]

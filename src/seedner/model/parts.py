@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Self
 
 from seedner.arrays import Floats
-from seedner.model.editable import Editable
+from seedner.errors import ModelError, SeednerError
+from seedner.model.decisions import Record
 from seedner.model.edits import Edits
-from seedner.model.folder import (
-    Folder,
-)
+from seedner.model.folder import Folder
 from seedner.model.lexicon import Entry
+from seedner.model.listing import Listing
 from seedner.model.tagger import Tagger, TaggerState
 from seedner.model.working_cache import MALFORMED, Cache
 from seedner.rules.decision_list import Rule
@@ -35,8 +35,14 @@ class StoredTagger:
     def rebuilt(self) -> Tagger:
         try:
             return self._rebuild(self._state)
-        except MALFORMED as error:
-            raise self._folder.damaged(f"its tagger cannot be rebuilt ({error!r:.200})") from None
+        except SeednerError:
+            raise
+        except (*MALFORMED, AttributeError) as error:
+            # The weights matched their checksum, so the installation is the likelier cause.
+            raise ModelError(
+                f"the tagger of {self._folder.path} cannot be started ({error!r:.200}); unless its manifest "
+                "was edited, the model is sound, so check the versions of seedner's libraries"
+            ) from error
 
     def tag(self, corpus: Corpus, known: Spans) -> Spans:
         return self.rebuilt.tag(corpus, known)
@@ -62,7 +68,7 @@ class Parts:
     short_forms: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Each abbreviation or short form in the lexicon, and the full name that it stands for."""
     embeddings: Callable[[], Embeddings] | None = field(default=None, repr=False, compare=False)
-    """Gives names or patterns and their vectors, if the method learned any. Spans never reads them."""
+    """Gives names or patterns and their vectors, if the method learned any. Tagging never reads them."""
     fast: Tagger | StoredTagger | None = field(default=None, repr=False)
     """A tagger that needs no encoder."""
     rounds: Mapping[str, int] = field(default_factory=dict, repr=False)
@@ -71,14 +77,41 @@ class Parts:
     """Each seed that is unlike the others of its label, and the label that it looks like, or OTHER."""
     quotes: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False, compare=False)
     """For each label's commonest names: the words before one mention, the mention, and the words after."""
-    edits: Edits = field(default_factory=Edits, repr=False)
-    """The user's answers and edits. The lexicon and the rules above already show them."""
+    record: Record = field(default_factory=Record, repr=False)
+    """The user's decisions. The lexicon, the rules and the short forms above already show them."""
+    unedited: Listing | None = field(default=None, repr=False, compare=False)
+    """Those three as they were learned, if there are decisions."""
     lessons: str = field(default="", repr=False)
-    """`Edits.lessons` of those that the taggers have learned from."""
+    """`Edits.digest` of the decisions that the taggers have learned from."""
     cache: Cache = field(default_factory=dict, repr=False, compare=False)
-    """What questions and updates need, the documents' text included. Spans never reads it."""
+    """What questions and updates need, the documents' text included. Tagging never reads it."""
 
-    def under(self, edits: Edits) -> Self:
-        """With these edits in place of its own, and without learning from them."""
-        edited = Editable(self.lexicon, self.short_forms, self.rules, self.edits).under(edits, self.labels)
-        return replace(self, **vars(edited))
+    @property
+    def edits(self) -> Edits:
+        return self.record.edits
+
+    @property
+    def listing(self) -> Listing:
+        return Listing(self.lexicon, self.rules, self.short_forms)
+
+    @property
+    def learned(self) -> Listing:
+        return self.unedited or self.listing
+
+    @property
+    def stale(self) -> bool:
+        """Whether there are decisions that the taggers have not learned from."""
+        return self.edits.digest(self.learned, self.labels) != self.lessons
+
+    def under(self, record: Record) -> Self:
+        """Apply these decisions in place of its own, without learning from them."""
+        learned = self.learned
+        edited = record.edits.on(learned, self.labels)
+        return replace(
+            self,
+            lexicon=edited.lexicon,
+            rules=edited.rules,
+            short_forms=edited.short_forms,
+            record=record,
+            unedited=learned if record.decisions else None,
+        )

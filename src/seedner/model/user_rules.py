@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from seedner.arrays import Indices
-from seedner.model.precedence import Origin, overrule, resolve
+from seedner.model.precedence import Origin, overrule
 from seedner.nn.span_proposals import SpanProposals
 from seedner.records import OTHER
 from seedner.rules.decision_list import DecisionList, Rule
-from seedner.text.ranges import first_fit, overlapping
+from seedner.text.ranges import first_fit
 from seedner.text.spans import Spans
 from seedner.text.tokens import Corpus
 
@@ -18,8 +18,8 @@ class UserRules:
     """Each mention is judged alone, so a rule on context holds only in that context."""
 
     def __init__(self, rules: Sequence[Rule], labels: Sequence[str]) -> None:
-        self._other = len(labels)
         self._every = DecisionList(rules, labels)
+        self._contexts = DecisionList([r for r in rules if r.pattern.has_context], labels)
         self._blocking = DecisionList(
             [r for r in rules if r.label == OTHER and r.pattern.has_context], labels
         )
@@ -31,18 +31,30 @@ class UserRules:
             found = overrule(found, rules.decide(corpus, found.mentions, by_name=False).made_by(origin))
         return found
 
-    def apply(self, found: Spans, proposals: SpanProposals) -> Spans:
-        """Relabel `found`, and add the candidates and single words that a rule labels."""
-        corpus = proposals.corpus
-        found = self.relabel(corpus, found)
-        more = self._every.decide(corpus, rule_candidates(proposals, any_word=False), by_name=False)
+    def find(self, proposals: SpanProposals, learned: Spans) -> Spans:
+        """Give what the rules label or block, without overlaps.
+
+        They are tried on the `learned` spans, then on candidates and words, then on parts of the spans.
+        """
+        corpus, parts = proposals.corpus, _parts_of(learned.mentions)
+        tried = np.concatenate([learned.mentions, rule_candidates(proposals, any_word=False)])
+        found = self._decide(self._every, corpus, tried)
         # A context fits "the" as well as a name, but a test of spelling may be tried on any word.
         if any(rule.pattern.tests for rule in self._every.rules):
-            more += self._spelling.decide(corpus, proposals.words(nouns=False), by_name=False)
-        settled = found[np.isin(found.origins, [Origin.USER_RULE, Origin.BLOCKING_RULE])]
-        more = more[(more.scores > 0) & ~overlapping(more.mentions, settled.mentions)]
-        more = more[first_fit(more.mentions)]
-        return resolve(found + more[more.labels < self._other].made_by(Origin.USER_RULE))
+            found += self._decide(self._spelling, corpus, proposals.words(nouns=False))
+        found += self._decide(self._contexts, corpus, parts)
+        return self.relabel(corpus, found[first_fit(found.mentions)])
+
+    def _decide(self, rules: DecisionList, corpus: Corpus, mentions: Indices) -> Spans:
+        decided = rules.decide(corpus, mentions, by_name=False)
+        return decided[decided.scores > 0].made_by(Origin.USER_RULE)
+
+
+def _parts_of(mentions: Indices) -> Indices:
+    """List the beginnings and endings of spans, in which a tagger may have swallowed a rule's context."""
+    ends = [(first, last, cut) for first, last in mentions.tolist() for cut in range(first + 1, last)]
+    parts = [part for first, last, cut in ends for part in ((first, cut), (cut, last))]
+    return np.array(sorted(parts, key=lambda part: part[0] - part[1]), np.int64).reshape(-1, 2)
 
 
 def rule_candidates(proposals: SpanProposals, *, any_word: bool) -> Indices:

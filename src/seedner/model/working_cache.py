@@ -22,7 +22,7 @@ from seedner.text.tokens import Corpus, tokenise
 Cache = Mapping[str, bytes]
 """The content of the files in `CACHED`. Every method writes INPUT."""
 
-MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError, SafetensorError)
+MALFORMED = (IndexError, KeyError, TypeError, ValueError, SafetensorError)
 """What reading a file raises if its checksum fits and its content does not."""
 
 

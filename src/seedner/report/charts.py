@@ -48,7 +48,9 @@ def charts_of(sections: Sequence[Section], rounds: Mapping[str, int]) -> list[Ch
         )
     later = sum(entry.name not in rounds for section in sections for entry in section.learned)
     rest = f" Another {later:,} were labelled after the last round." if later else ""
-    advice = "Mean score of each round's new names. Where a line falls, check that round's names."
+    advice = (
+        "Mean score of each round's new names. Where a line falls, see that round's names under its label."
+    )
     return [
         _chart(
             "Growth", f"Names learned so far. A label that levels off has stopped.{rest}", "Round", growth

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from seedner.highlight import GREY, colours_of
@@ -11,6 +11,7 @@ from seedner.records import OTHER
 from seedner.rules.decision_list import Rule
 
 _QUOTED, _LISTED, _LISTED_IN_ALL = 12, 300, 3_000
+_FEW_SEEDS, _FEW_NAMES, _UNSURE = 3, 5, 0.5
 
 
 @dataclass(frozen=True)
@@ -60,3 +61,39 @@ def sections_of(labels: Sequence[str], lexicon: Iterable[Entry], rules: Sequence
         if label != OTHER or own or section.rules:
             sections.append(section)
     return sections
+
+
+def weaknesses(
+    sections: Sequence[Section], doubted: Collection[str], learns: bool
+) -> list[tuple[Section, str]]:
+    """Name each label that looks weak, with the reason and what to do."""
+    weak = []
+    for section in (section for section in sections if section.label != OTHER):
+        typed = section.origins["seed"] + section.origins["answer"] - len(section.unused)
+        unsure = sum(entry.score < _UNSURE for entry in section.learned)
+        strays = sum(entry.origin == "seed" and entry.name in doubted for entry in section.commonest)
+        if typed < (_FEW_SEEDS if learns else 1):
+            reason = (
+                f"Only {typed} of its seeds occur in the documents. Add names as the documents spell them."
+            )
+        elif learns and len(section.learned) < min(typed, _FEW_NAMES):
+            reason = f"It learned only {len(section.learned)} names. Add documents, or commoner seeds."
+        elif 3 * strays >= typed:
+            reason = f"{strays} of its seeds are unlike the rest. Check them, or split the label in two."
+        elif 2 * unsure > len(section.learned):
+            reason = (
+                f"{unsure:,} of its learned names score below {_UNSURE}. Answer questions in seedner review."
+            )
+        else:
+            continue
+        weak.append((section, reason))
+    return weak
+
+
+def by_round(section: Section, rounds: Mapping[str, int]) -> list[tuple[int, list[Entry]]]:
+    """Group a label's learned names by the round in which they joined, as far as there is room."""
+    joined: dict[int, list[Entry]] = {}
+    for entry in section.learned:
+        if entry.name in rounds:
+            joined.setdefault(rounds[entry.name], []).append(entry)
+    return sorted(joined.items())[: section.room]

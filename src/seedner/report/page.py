@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from seedner.formats.target import encode
 from seedner.model.parts import Parts
 from seedner.report import charts, name_map
-from seedner.report.contents import sections_of
+from seedner.report.contents import by_round, sections_of, weaknesses
 
 
 def render_report(model: Parts) -> bytes:
@@ -17,8 +17,10 @@ def render_report(model: Parts) -> bytes:
     page = _template().render(
         model=model,
         sections=sections,
+        weak=weaknesses(sections, model.doubted, learns=model.settings.method != "match"),
         colours={section.label: section.colour for section in sections},
         charts=charts.charts_of(sections, model.rounds),
+        by_round=by_round,
         frame=charts,
         dots=dots,
         by_meaning=by_meaning,

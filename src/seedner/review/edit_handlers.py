@@ -1,90 +1,156 @@
-"""The page's calls that change the model. Each returns once its change is on disk."""
+"""The page's calls that change the model. Each returns once its decision is on disk, and says what it did."""
 
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 
 from seedner.active.session import Session
-from seedner.errors import InputError, ModelError
-from seedner.model.answers import Answer
-from seedner.records import OTHER
+from seedner.errors import InputError, ModelError, some
+from seedner.model.answers import Answer, check_answer
+from seedner.model.changes import Change, Deletion, RuleChange
+from seedner.model.folder import UnwritableError, locked
+from seedner.model.lexicon import case_key
+from seedner.model.sheets import lexicon_sheet
 from seedner.review.updater import Updater
-from seedner.review.view_handlers import Reply
-from seedner.rules.decision_list import WEIGHT_DIGITS, Rule
-from seedner.rules.patterns import Pattern
+from seedner.review.view_handlers import Reply, typed_rule
+from seedner.rules.rule_file import check_label
+from seedner.text.matching import name_key
 
 Rows = list[tuple[str, str]]
 """Names or patterns, each with its label."""
+
+_LISTED = 12
+
+
+class Gate:
+    """Lets one edit through at a time, and none after a failed write or a stop."""
+
+    def __init__(self) -> None:
+        self.failure: str | None = None
+        self._stopped, self._lock = False, threading.Lock()
+
+    def stop(self) -> None:
+        """Wait for any edit that is under way."""
+        with self._lock:
+            self._stopped = True
+
+    @contextmanager
+    def passing(self) -> Iterator[None]:
+        with self._lock:
+            if refusal := ("seedner review was stopped" if self._stopped else self.failure):
+                raise ModelError(refusal)
+            try:
+                yield
+            except UnwritableError as error:
+                self.failure = str(error)
+                raise
 
 
 class EditHandlers:
     """Each public method is a call. A label of `None` skips a question, and deletes a name or a rule."""
 
-    def __init__(self, session: Session, updater: Updater) -> None:
-        self._desk, self._updater, self._lock = session, updater, threading.Lock()
-        self._undoings: dict[str, list[Callable[[], object]]] = {"names": [], "rules": []}
+    def __init__(self, session: Session, updater: Updater, gate: Gate) -> None:
+        self._session, self._updater, self._gate = session, updater, gate
 
-    def status(self) -> Reply:
-        stale = self._desk.stale
-        return {"stale": stale, "updates": self._updater.updates, "problem": stale and self._updater.problem}
+    def status(self, revision: str | None) -> Reply:
+        """Say how things stand, with the latest decisions unless the page has this `revision` of them."""
+        session, now = self._session, str(self._session.revision())
+        reply: Reply = {"revision": now, "stale": (stale := session.stale), "failure": self._gate.failure}
+        reply |= {"problem": stale and self._updater.problem, "notes": session.notes}
+        if revision != now:
+            record = session.record
+            standing = [d for d in record.standing if d.changes and not d.held]
+            labelled = sum(answer.label is not None for answer in record.edits.answers.values())
+            reply["record"] = {
+                "length": len(record.decisions),
+                "answered": labelled,
+                "skipped": len(record.edits.answers) - labelled,
+                "latest": [{"number": d.number, "text": str(d)} for d in standing[: -_LISTED - 1 : -1]],
+            }
+        return reply
 
-    def answer(self, name: str, label: str | None, corrected: str | None) -> None:
-        self._desk.record([Answer(name, label, corrected)])
+    def resume(self) -> None:
+        self._gate.failure = None
+
+    def answer(self, name: str, label: str | None, corrected: str | None) -> Reply:
+        """Answer a question, unless that was done meanwhile in another tab or program."""
+        with self._editing():
+            answer = check_answer(Answer(name, label, corrected), self._session.labels)
+            if name_key(name) in self._session.record.edits.closed:
+                return {
+                    "said": f"{name} was decided elsewhere meanwhile, and stays so. Edit it under Lexicon."
+                }
+            return self._decide([answer], f"{answer}.")
+
+    def undo(self, number: int | None, opened: int, own: list[int]) -> Reply:
+        """Undo a decision: by default the latest that is this tab's `own`, or older than the tab."""
+        with self._editing():
+            numbers = [d.number for d in self._session.record.standing if d.changes and not d.held]
+            if not (number := number or max((n for n in numbers if n <= opened or n in own), default=0)):
+                raise InputError("this tab has no decision to undo")
+            undone = self._session.undo(number)
+            names = [change.name for change in undone.changes if isinstance(change, Answer)]
+            reopened = len(names) == 1 and name_key(names[0]) not in self._session.record.edits.closed
+            return {"said": f"Undone: {undone}.", "reopened": names[0] if reopened else None}
+
+    def add_name(self, text: str, label: str) -> Reply:
+        return self.edit_names([(text, "")], label)
+
+    def edit_names(self, rows: Rows, label: str | None) -> Reply:
+        with self._editing():
+            model, names = self._session.model, list(dict.fromkeys(name for name, _ in rows))
+            keys = set(map(case_key, names))
+            listed = [entry for entry in model.lexicon if case_key(entry.name) in keys]
+            if label is not None:
+                answers = [check_answer(Answer(name, label), model.labels) for name in names]
+                before = some(dict.fromkeys(entry.label for entry in listed)) or "not listed"
+                return self._decide(answers, f"{some(names, 3)}: was {before}, now {label}.")
+            changes = [
+                c for row in lexicon_sheet.rows(model, listed) for c in lexicon_sheet.changes(row, {}, ())
+            ]
+            said = f"Took {some(names, 3)} out of the lexicon."
+            if not any(isinstance(change, Deletion) for change in changes):
+                said = f"Unblocked {some(names, 3)}."
+            elif model.tagger or model.rules:
+                said += " The model may still tag it from its context; to stop that, relabel it OTHER."
+            return self._decide(changes, said)
+
+    def add_rule(self, text: str, label: str, weight: float) -> Reply:
+        """Add a rule as the user's own, in place of any with the same pattern and label."""
+        with self._editing():
+            model = self._session.model
+            rule = typed_rule(text, label, weight, model.labels)
+            change, remark = RuleChange(str(rule.pattern), rule.label, rule.weight), ""
+            with suppress(ModelError):  # Without its cache, a model cannot count the matches.
+                change = replace(change, matches=len(model.rule_matches(self._session.corpus, rule)))
+                remark = (
+                    ""
+                    if change.matches
+                    else f" It matches nothing in the documents. {rule.pattern.explain()}"
+                )
+            return self._decide([change], f"Added {rule.key} {rule.weight:g}.{remark}") | {
+                "text": change.pattern
+            }
+
+    def edit_rules(self, rows: Rows, label: str | None) -> Reply:
+        with self._editing():
+            model = self._session.model
+            rules = {(str(rule.pattern), rule.label): rule for rule in model.rules}
+            changes = [RuleChange(pattern, old, None) for pattern, old in rows if (pattern, old) in rules]
+            for pattern, old in rows if label else ():
+                rule = rules.get((pattern, old)) or typed_rule(pattern, old, 1, model.labels)
+                new = check_label(str(label), model.labels)
+                changes.append(RuleChange(str(rule.pattern), new, rule.weight, matches=rule.matches))
+            patterns, before = some((row[0] for row in rows), 3), some(dict.fromkeys(row[1] for row in rows))
+            return self._decide(changes, f"{patterns}: was {before}, now {label or 'deleted'}.")
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        with self._gate.passing(), locked(self._session.path):
+            yield
         self._updater.notice_change()
 
-    def undo(self, name: str) -> None:
-        self._desk.undo(name)
-        self._updater.notice_change()
-
-    def add_name(self, text: str, label: str) -> None:
-        self.edit_names([(text, label)], label)
-
-    def edit_names(self, rows: Rows, label: str | None) -> None:
-        before = self._desk.edit_names(dict.fromkeys((name for name, _ in rows), label))
-        self._undoings["names"].append(partial(self._desk.restore_names, before))
-        self._updater.notice_change()
-
-    def add_rule(self, text: str, label: str, weight: float) -> None:
-        """It replaces a rule of the same pattern and label, which is how a weight is changed."""
-        if not 0 < round(weight, WEIGHT_DIGITS) <= 1:
-            raise InputError(f"the weight {weight} must be above 0 and at most 1")
-        rule = Rule(Pattern.parse(text), self._checked(label), round(weight, WEIGHT_DIGITS))
-        same = [old for old in self._desk.model.rules if old.key == rule.key]
-        with suppress(ModelError):  # Without its cache, a model cannot count the matches.
-            rule = replace(rule, matches=len(self._desk.model.rule_matches(self._desk.corpus, rule)))
-        self._change_rules(same, [replace(same[0], weight=rule.weight) if same else rule])
-
-    def edit_rules(self, rows: Rows, label: str | None) -> None:
-        chosen = set(map(tuple, rows))
-        old = [rule for rule in self._desk.model.rules if (str(rule.pattern), rule.label) in chosen]
-        self._change_rules(
-            old, [] if label is None else [replace(r, label=self._checked(label)) for r in old]
-        )
-
-    def undo_edit(self, kind: str) -> None:
-        if not self._undoings.get(kind):
-            raise InputError("there is no edit to undo")
-        self._undoings[kind][-1]()
-        self._undoings[kind].pop()
-        self._updater.notice_change()
-
-    def _checked(self, label: str) -> str:
-        if label not in [*self._desk.labels, OTHER]:
-            raise InputError(f"the model has no label {label!r:.60}")
-        return label
-
-    def _change_rules(self, old: Sequence[Rule], new: Sequence[Rule]) -> None:
-        displaced = self._swap_rules(old, new)
-        self._undoings["rules"].append(partial(self._swap_rules, new, displaced))
-        self._updater.notice_change()
-
-    def _swap_rules(self, old: Sequence[Rule], new: Sequence[Rule]) -> list[Rule]:
-        """Returns the rules that were taken out. Any that an update has brought meanwhile stay."""
-        order = [*self._desk.labels, OTHER]
-        with self._lock:
-            rules, keys = self._desk.model.rules, {rule.key for rule in [*old, *new]}
-            kept = [*(rule for rule in rules if rule.key not in keys), *{r.key: r for r in new}.values()]
-            self._desk.replace_rules(sorted(kept, key=lambda rule: order.index(rule.label)))
-        return [rule for rule in rules if rule.key in keys]
+    def _decide(self, changes: Sequence[Change], said: str) -> Reply:
+        decision = self._session.decide(changes)
+        return {"number": decision.number, "said": said} if decision else {"said": "Nothing changed."}

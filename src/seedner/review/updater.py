@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from typing import Any
 
 from seedner.active.session import Session
 from seedner.errors import SeednerError
@@ -21,8 +22,7 @@ class Updater:
     """Updates the model after every few changes, and whenever the user pauses."""
 
     def __init__(self, path: Path, session: Session) -> None:
-        self._path, self._desk = path.resolve(), session
-        self.updates = 0
+        self._path, self._session = path.resolve(), session
         self.problem: str | None = None
         """Why the last update failed. It is tried again after the next change."""
         self._changes, self._changed_at = 0, time.monotonic()
@@ -37,7 +37,7 @@ class Updater:
     def finish(self) -> None:
         """Wait until the model has learned from everything, or cannot."""
         self._changes = _BATCH
-        while self.problem is None and self._desk.stale:
+        while self.problem is None and self._session.stale:
             time.sleep(0.2)
 
     def stop(self) -> None:
@@ -52,7 +52,7 @@ class Updater:
         while not self._stopped.wait(0.25):
             due = self._changes >= _BATCH or time.monotonic() - self._changed_at > _PAUSE_SECONDS
             try:
-                if due and self.problem is None and self._desk.stale:
+                if due and self.problem is None and self._session.stale:
                     self._update()
             except (SeednerError, OSError) as error:
                 self.problem = str(error)
@@ -62,18 +62,22 @@ class Updater:
             if self._stopped.is_set():
                 return
             self._changes = 0
-            # In a session of its own, it is spared the Ctrl-C that asks for the last answers to be learned.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__, self._path],
                 stdin=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                start_new_session=True,
+                **_detached(),
             )
         said = self._process.communicate()[1].decode("utf_8", "replace").strip().rpartition("\n")[2]
         if self._process.returncode:
             self.problem = said or f"the update ended with the status {self._process.returncode}"
-        else:
-            self.updates += 1
+
+
+def _detached() -> dict[str, Any]:
+    """Give the options that spare a process the Ctrl-C which asks for the last answers to be learned."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
 
 
 def _update(path: str) -> None:

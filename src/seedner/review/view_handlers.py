@@ -1,7 +1,7 @@
 """The page's calls that change nothing. No reply holds an offset, since browsers count them another way."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -14,14 +14,15 @@ from seedner.api import Model
 from seedner.errors import InputError
 from seedner.highlight import colours_of, pieces
 from seedner.records import OTHER
-from seedner.rules.decision_list import Rule
-from seedner.rules.patterns import Pattern
+from seedner.rules.decision_list import ARROW, WEIGHT_DIGITS, Rule
+from seedner.rules.rule_file import check_label, parse_rule
 from seedner.settings import Mode
+from seedner.text.matching import name_key
 from seedner.text.tokens import TOKEN
 
 Reply = dict[str, Any]
 
-_SENTENCES, _UNDOABLE, _PASTED_CHARACTERS = 12, 200, 200_000
+_SENTENCES, _PASTED_CHARACTERS = 12, 200_000
 
 
 @dataclass
@@ -35,24 +36,21 @@ class ViewHandlers:
     _tagging: threading.Lock = field(default_factory=threading.Lock)
 
     def opening(self) -> Reply:
-        model, answers = self.session.model, self.session.answers()
+        model = self.session.model
         return {
             "name": self.name,
             "colours": list(colours_of(model.labels).items()),
-            "answers": [
-                {"name": answer.name, "label": answer.label, "corrected": answer.corrected}
-                for answer in answers[-_UNDOABLE:]
-            ],
-            "earlier": sum(answer.label is not None for answer in answers[:-_UNDOABLE]),
             "modes": ["accurate", *["fast"] * (model.fast is not None), "rules"],
         }
 
-    def questions(self, count: int, exclude: list[str]) -> list[Reply]:
-        return [
-            {"name": asked.name, "count": asked.count, "guess": asked.guess}
-            | {"sentences": _in_tokens(asked.sentences)}
-            for asked in self.session.questions(count, exclude)
+    def questions(self, count: int, exclude: list[str]) -> Reply:
+        """Give more questions, and those of the excluded names that have been decided."""
+        asked = [
+            {"name": q.name, "count": q.count, "guess": q.guess, "sentences": _in_tokens(q.sentences)}
+            for q in self.session.questions(count, exclude)
         ]
+        closed = self.session.record.edits.closed
+        return {"asked": asked, "closed": [name for name in exclude if name_key(name) in closed]}
 
     def names(self, version: int | None) -> Reply | None:
         """The whole lexicon, unless the page has this `version` of it."""
@@ -79,8 +77,13 @@ class ViewHandlers:
 
     def describe_rule(self, text: str) -> Reply:
         """Any pattern, so that one can be tried before it is added. Each sentence shows another name."""
-        corpus = self.session.corpus
-        mentions = self.session.model.rule_matches(corpus, Rule(Pattern.parse(text), OTHER))
+        rule, corpus = typed_rule(text, OTHER, 1, self.session.labels), self.session.corpus
+        mentions = self.session.model.rule_matches(corpus, rule)
+        if not len(mentions):
+            return {
+                "about": f"It matches nothing in the documents. {rule.pattern.explain()}",
+                "sentences": [],
+            }
         spellings = np.array([" ".join(name.casefold().split()) for name in corpus.spell(mentions)], object)
         _, firsts, counts = np.unique(spellings, return_index=True, return_counts=True)
         rows = dict.fromkeys(
@@ -108,6 +111,15 @@ class ViewHandlers:
             current = next(self._versions)
             self._listed[kind] = model, current
         return None if version == current else {"version": current, "rows": list(rows)}
+
+
+def typed_rule(text: str, label: str, weight: float, labels: Sequence[str]) -> Rule:
+    """Read the rule box: a whole line of `rules.txt`, or a pattern that takes this label and weight."""
+    rule = parse_rule(
+        text if ARROW in text else f"{text} {ARROW} {label} {round(weight, WEIGHT_DIGITS)}", labels
+    )
+    check_label(rule.label, labels)
+    return rule
 
 
 def _in_tokens(sentences: Iterable[Sentence]) -> list[Reply]:

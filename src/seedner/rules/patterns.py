@@ -20,7 +20,8 @@ NUMBER = "@NUMBER"
 """Stands for any token of digits."""
 
 # A context is written in lower case, so it never holds the first of these.
-_AND = re.compile(rf" AND | and (?={WRITTEN})")
+_AND = re.compile(rf" AND | and (?=(?:{SLOT} )?(?i:{WRITTEN})(?: and | AND |$))")
+_PLACEHOLDER = re.compile(rf"(?!{SLOT}|{NUMBER})(?:@[A-Z]{{3,}}\b|(?i:{SLOT}|{NUMBER})\b)")
 
 Words = tuple[str, ...]
 Context = tuple[Words, Words]
@@ -41,16 +42,18 @@ class Pattern(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Pattern":
         """Undo `str`. What is malformed, or can match nothing, is refused."""
-        if text.count(SLOT) > 1:
-            raise InputError(f"the pattern {text.strip()!r} may hold {SLOT} only once")
+        if unknown := _PLACEHOLDER.search(text):
+            raise InputError(f"{unknown[0]} stands for nothing; write {SLOT} for the name, or {NUMBER}")
         sides: list[str] = []
         tests = []
         for part in _AND.split(" ".join(text.split()))[:: _AND.groups + 1]:
             test = part.removeprefix(f"{SLOT} ")
-            if SLOT in part and not (re.fullmatch(WRITTEN, test) and not test[-1].isalpha()):
-                sides = part.split(SLOT)
-            else:
+            if SLOT not in part or re.fullmatch(WRITTEN, test, re.IGNORECASE):
                 tests.append(SpellingTest.parse(test))
+            elif sides or part.count(SLOT) > 1:
+                raise InputError(f"the pattern {text.strip()!r} may hold {SLOT} only once")
+            else:
+                sides = part.split(SLOT)
         left, right = map(_words, sides or ["", ""])
         pattern = cls(left, right, tuple(tests))
         if reason := pattern._fault():
@@ -60,6 +63,14 @@ class Pattern(NamedTuple):
     @property
     def has_context(self) -> bool:
         return bool(self.left or self.right)
+
+    def explain(self) -> str:
+        """Say what it looks for, which shows when a test was taken for words of the context."""
+        sides = (("after", self.left), ("before", self.right))
+        needs = [f"stands right {side} the words “{' '.join(words)}”" for side, words in sides if words]
+        needs += [f"passes the test {test}" for test in self.tests]
+        hint = ' A test follows AND and quotes its text, as in `AND ends with "mab"`.' * self.has_context
+        return f"It looks for a name that {' and '.join(needs) or 'stands anywhere'}.{hint}"
 
     def contains(self, other: "Pattern") -> bool:
         """Whether `other` is this pattern with less in it, and so matches wherever this one does."""

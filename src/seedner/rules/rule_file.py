@@ -1,8 +1,7 @@
 """Rules as the text of `rules.txt`."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,6 +19,7 @@ _HEADER = f"""\
 # A name's score for a label is 1 - (1 - w1)(1 - w2)... over the rules that match it in the document,
 # and it takes the label that scores highest. The label {OTHER} blocks. Rules that you add hold in every mode.
 """
+_WEIGHT = re.compile(r"\s+[\d.,]+$")
 _REMARK = re.compile(r"\s+#(?:\s*(\d{1,18}) match(?:es)?)?(?:, e\.g\. (.*)|.*)")
 
 
@@ -38,37 +38,31 @@ def format_rules(rules: Sequence[Rule]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def parse_rules(
-    text: str, source: str, labels: Sequence[str], learned: Collection[str] | None = None
-) -> list[Rule]:
-    """Undo `format_rules`, on a file that a person may have edited. OTHER is always a label.
-
-    A rule is the user's if its key is not among the `learned` ones.
-    """
+def parse_rules(text: str, source: str, labels: Sequence[str]) -> list[Rule]:
+    """Undo `format_rules`. OTHER is always a label."""
     rules = []
     for number, line in enumerate(re.split(r"\r\n|[\r\n]", text.removeprefix("\ufeff")), 1):
         if line.strip() and not line.lstrip().startswith("#"):
             try:
-                rules.append(_parse_rule(line.strip(), [*labels, OTHER]))
+                rules.append(parse_rule(line.strip(), labels))
+                check_label(rules[-1].label, labels)
             except InputError as error:
                 raise InputError(f"{source}, line {number}: {error}") from None
-    return [
-        rule if learned is None or rule.key in learned else replace(rule, origin="user") for rule in rules
-    ]
+    return rules
 
 
-def _parse_rule(line: str, labels: list[str]) -> Rule:
+def parse_rule(line: str, labels: Sequence[str]) -> Rule:
+    """Read one line. Its label may be none of these, since a stale file can name one that is gone."""
     written, arrow, verdict = line.partition(ARROW)
     if not arrow:
-        raise InputError(f'a rule needs "{ARROW}", as in "{SLOT} said {ARROW} {labels[0]} 0.9"')
+        raise InputError(f'a rule needs "{ARROW}", as in "{SLOT} said {ARROW} {[*labels, OTHER][0]} 0.9"')
     pattern = Pattern.parse(re.sub(r"^\\#", "#", written))
     verdict = verdict.strip()
     # A label may itself hold spaces, digits or "#", so it is recognised rather than split off.
-    fitting = [label for label in labels if re.match(rf"{re.escape(label)}(?!\S)", verdict)]
-    if not fitting:
-        given = _REMARK.sub("", verdict)
-        raise InputError(f"{given!r} does not start with a label; the model has {', '.join(labels)}")
-    label = max(fitting, key=len)
+    fitting = [
+        label for label in [OTHER, *labels] if re.match(rf"{re.escape(label)}(?!\S)", verdict, re.IGNORECASE)
+    ]
+    label = max(reversed(fitting), key=len, default=_WEIGHT.sub("", _REMARK.sub("", verdict)))
     rest = verdict[len(label) :]
     remark = _REMARK.search(rest)
     number = _REMARK.sub("", rest).strip()
@@ -80,3 +74,10 @@ def _parse_rule(line: str, labels: list[str]) -> Rule:
         raise InputError(f"the weight {number!r} must be a number above 0 and at most 1")
     matches, example = remark.groups("") if remark else ("", "")
     return Rule(pattern, label, weight, int(matches or 0), example)
+
+
+def check_label(label: str, labels: Sequence[str]) -> str:
+    if label not in (*labels, OTHER):
+        problem = f"{label!r:.60} is not a label" if label else f'no label follows "{ARROW}"'
+        raise InputError(f"{problem}; the model has {', '.join([*labels, OTHER])}")
+    return label

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,7 +26,13 @@ _MARKS = {
 _SHAPE = "looks like"
 _CASES = CAPITALISED, CAPITALS, LOWER_CASE = "is capitalised", "is in capitals", "is in lower case"
 _KINDS = "|".join([*_MARKS, _SHAPE])
-WRITTEN = rf"""(?:({_KINDS}) ["“”'‘’](\S(?:[^"“”]*\S)?)["“”'‘’]|({"|".join(_CASES)}))"""
+_CASE_SPELLINGS = {case: case for case in _CASES} | {
+    "is capitalized": CAPITALISED,
+    "is in upper case": CAPITALS,
+    "is in uppercase": CAPITALS,
+    "is in lowercase": LOWER_CASE,
+}
+WRITTEN = rf"""(?:({_KINDS}) ["“”'‘’](\S(?:[^"“”]*\S)?)["“”'‘’]|({"|".join(_CASE_SPELLINGS)}))"""
 """A test as a rule has it."""
 
 _AFFIXES = range(3, 8)
@@ -46,9 +53,8 @@ class SpellingTest(NamedTuple):
         """Undo `str`, on text with single spaces."""
         found = re.fullmatch(WRITTEN, text, re.IGNORECASE)
         if not found:
-            tests = ", ".join([*(f'{kind} "…"' for kind in [*_MARKS, _SHAPE]), *_CASES])
-            raise InputError(f"{text!r} has no @ENTITY and is not one of these tests: {tests}")
-        kind, value = (found[1] or found[3]).lower(), found[2] or ""
+            raise InputError(_mistake(text))
+        kind, value = found[1].lower() if found[1] else _CASE_SPELLINGS[found[3].lower()], found[2] or ""
         if kind == _SHAPE and shape(value.replace("d", "0")) != value:
             raise InputError(f'the rule can never fire: a name such as "{value}" looks like "{shape(value)}"')
         if kind in _MARKS and not TOKEN.search(value):
@@ -64,6 +70,18 @@ class SpellingTest(NamedTuple):
         if self.kind == _SHAPE and other.kind in _CASES:
             return other.kind != case(self.value.replace("d", "0"))
         return self != other and any({self.kind, other.kind} <= set(kinds) for kinds in (_CASES, [_SHAPE]))
+
+
+def _mistake(text: str) -> str:
+    if not text:
+        return "the pattern, or one side of its AND, is empty"
+    if unquoted := re.fullmatch(rf"({_KINDS}) ?(.*)", text, re.IGNORECASE):
+        value = unquoted[2].strip("\"“”'‘’ ") or "…"
+        return f'{text!r} needs its text between two quotation marks, as in {unquoted[1].lower()} "{value}"'
+    tests = [*(f'{kind} "…"' for kind in [*_MARKS, _SHAPE]), *_CASES]
+    if close := get_close_matches(re.sub('["“].*["”]', '"…"', text.lower()), tests, 1, 0.75):
+        return f"{text!r} is not a test; did you mean {close[0]}?"
+    return f"{text!r} has no @ENTITY and is not one of these tests: {', '.join(tests)}"
 
 
 def case(name: str) -> str | None:

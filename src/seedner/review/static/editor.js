@@ -10,7 +10,8 @@ const by = (field, sign = 1) => (row, other) => sign * (row[field] < other[field
 export class Editor {
   all = [];
   version = null;
-  undoable = 0;
+  loading = Promise.resolve();
+  edited = new Set(); // The keys of rows that stay in view, whatever became of them, until the filters change.
 
   // `kind` is "names" or "rules", as in the server's calls. `titles` head the text, the score and the count.
   constructor(id, kind, { noun, titles, origins, hint }) {
@@ -24,9 +25,8 @@ export class Editor {
     Object.assign(this.form.text, { placeholder: hint, ariaLabel: `A new ${noun}` });
     this.form.weight.hidden = kind !== "rules";
 
-    this.undoButton = keyButton("u", "Undo", () => this.undo());
     const remove = keyButton("del", "Delete", () => this.edit(null));
-    root.querySelector(".actions").append(...labelButtons((label) => this.edit(label)), remove, this.undoButton);
+    root.querySelector(".actions").append(...labelButtons((label) => this.edit(label)), remove);
     this.grid = new Grid(root.querySelector(".grid"), [
       { title: titles[0], className: kind, cell: (row) => element("bdi", { title: row.text }, row.text), order: by("folded") },
       { title: "Label", cell: (row) => badge(row.label), order: by("label") },
@@ -36,7 +36,7 @@ export class Editor {
     ], { moved: (row) => this.describe(row), changed: () => this.count(), sorted: (...chosen) => this.sort(...chosen) });
     this.grid.root.ariaLabel = `The model's ${kind}`;
 
-    root.querySelector(".filters").oninput = () => this.filter();
+    root.querySelector(".filters").oninput = () => { this.edited.clear(); this.filter(); };
     this.search.onkeydown = (event) => { if (event.key === "Enter" || event.key === "ArrowDown") this.focus(); };
     this.form.preview.onclick = () => this.form.text.reportValidity() && this.describe(this.draft());
     root.querySelector("form").onsubmit = (event) => { event.preventDefault(); this.add(); };
@@ -46,21 +46,32 @@ export class Editor {
 
   show() { this.refresh().catch(complain); }
 
-  async refresh() {
-    const asked = this.asked = call(this.kind, { version: this.version }), listed = await asked;
-    if (!listed || asked !== this.asked) return;
+  // One at a time, so that whoever waits for it finds the rows as they were after the call.
+  refresh({ whole = false } = {}) {
+    return this.loading = this.loading.catch(() => {}).then(() => this.load(whole));
+  }
+
+  async load(whole) {
+    const listed = await call(this.kind, { version: whole ? null : this.version });
+    if (!listed) return;
     this.version = listed.version;
     this.described = null;
-    this.listed = listed.rows.map(([text, label, score, count, origin]) =>
-      ({ key: `${text}\n${label}`, text, folded: folded(text), label, score, count, origin }));
-    this.all = this.order ? this.listed.toSorted(this.order) : this.listed;
+    const seen = new Map();
+    this.listed = listed.rows.map(([text, label, score, count, origin]) => {
+      seen.set(text, (seen.get(text) ?? 0) + 1);
+      return { key: `${text}\n${seen.get(text)}`, text, folded: folded(text), label, score, count, origin };
+    });
+    // Rows keep their places, so that the next key goes to the row that the user is looking at.
+    const fresh = new Map(this.listed.map((row) => [row.key, row])), old = new Set(this.all.map((row) => row.key));
+    const kept = this.all.map((row) => fresh.get(row.key) ?? (this.edited.has(row.key) && { ...row, deleted: true, unsaved: false }));
+    this.all = [...this.listed.filter((row) => !old.has(row.key)), ...kept.filter(Boolean)];
     this.filter({ keepPlace: true });
   }
 
   filter({ keepPlace = false } = {}) {
     const wanted = folded(this.search.value.trim()), label = this.label.value, origin = this.origin.value;
     const fits = (row) => (!label || row.label === label) && (!origin || row.origin === origin) && row.folded.includes(wanted);
-    this.grid.setRows(this.all.filter(fits), { keepPlace });
+    this.grid.setRows(this.all.filter((row) => this.edited.has(row.key) || (!row.deleted && fits(row))), { keepPlace });
   }
 
   // A column's own order, then the reverse, then the model's again.
@@ -74,19 +85,16 @@ export class Editor {
   }
 
   count() {
-    const { rows, selected } = this.grid, shown = rows.length < this.all.length ? `${thousands(rows.length)} of ` : "";
-    const text = `${selected.size ? `${thousands(selected.size)} selected, ` : ""}${shown}${counted(this.all.length, this.noun)}`;
-    if (this.listed && this.tally.textContent !== text) this.tally.textContent = text;
-    this.undoButton.disabled = !this.undoable;
+    if (!this.listed) return;
+    const { rows, selected } = this.grid, shown = rows.length < this.listed.length ? `${thousands(rows.length)} of ` : "";
+    const text = `${selected.size ? `${thousands(selected.size)} selected, ` : ""}${shown}${counted(this.listed.length, this.noun)}`;
+    if (this.tally.textContent !== text) this.tally.textContent = text;
   }
 
-  async save(name, options, step = 1) {
-    this.undoable += step;
+  async save(name, options) {
     this.grid.draw();
-    const saved = await write(name, options).then(() => true, complain);
-    if (!saved) this.undoable = Math.max(0, this.undoable - step);
-    this.version = null;
-    await this.refresh().catch(complain);
+    const saved = await write(name, options).catch(complain);
+    await this.refresh({ whole: !saved?.number }).catch(complain);
     return saved;
   }
 
@@ -95,21 +103,23 @@ export class Editor {
     const targets = this.grid.targets, rows = targets.map((row) => [row.text, row.label]);
     if (!rows.length) return;
     for (const row of targets) Object.assign(row, { unsaved: true, label: label ?? row.label });
+    for (const row of targets) this.edited.add(row.key);
     this.grid.selected.clear();
     this.save(`edit_${this.kind}`, { rows, label });
   }
 
-  undo() { if (this.undoable) this.save("undo_edit", { kind: this.kind }, -1); }
+  undoing(done) { done.then(() => this.show()); }
 
   draft() { return { text: this.form.text.value.trim(), label: this.form.label.value }; }
 
   async add() {
     const weight = this.kind === "rules" ? { weight: this.form.weight.valueAsNumber } : {};
-    const before = new Set(this.all.map((row) => row.key));
-    if (!await this.save(`add_${this.noun}`, { ...this.draft(), ...weight })) return;
+    const draft = this.draft(), saved = await this.save(`add_${this.noun}`, { ...draft, ...weight });
+    if (!saved) return;
     this.form.text.value = this.search.value = this.label.value = this.origin.value = "";
     this.filter({ keepPlace: true });
-    const added = this.grid.rows.findIndex((row) => !before.has(row.key));
+    const text = saved.text ?? draft.text, place = (fits) => this.grid.rows.findIndex(fits), wanted = folded(text);
+    const exact = place((row) => row.text === text), added = exact < 0 ? place((row) => row.folded === wanted) : exact;
     if (added >= 0) this.grid.moveTo(added);
   }
 
@@ -134,8 +144,7 @@ export class Editor {
     if (event.repeat) return false;
     if (letter === "/") this.search.select();
     else if (label) this.edit(label);
-    else if (letter === "delete" || letter === "backspace") this.edit(null);
-    else if (letter === "u") this.undo();
+    else if (letter === "delete") this.edit(null);
     else if (letter === "n") this.form.text.focus();
     else return false;
     return true;

@@ -2,7 +2,6 @@
 
 import { element } from "./view.js";
 
-const ROW = 34;
 const TALLEST = 8_000_000; // Browsers cut an element short not far past this, so longer lists scroll faster.
 
 export class Grid {
@@ -21,8 +20,10 @@ export class Grid {
         element("button", { onclick: (event) => sorted(column, event.target.parentNode) }, column.title))));
     this.scroller.onscroll = () => this.draw();
     this.window.onclick = (event) => this.click(event);
-    new ResizeObserver(() => this.draw()).observe(this.scroller);
+    new ResizeObserver(() => { this.resize(); this.draw(); }).observe(this.scroller);
   }
+
+  get rowHeight() { return this.height ??= parseFloat(getComputedStyle(this.root).getPropertyValue("--row")) || 34; }
 
   get current() { return this.rows[this.cursor]; }
 
@@ -35,13 +36,19 @@ export class Grid {
     this.rows = rows;
     this.selected = new Set(keys.size ? rows.filter((row) => keys.has(row.key)) : []);
     this.root.ariaRowCount = rows.length + 1;
-    this.window.parentNode.style.height = `${Math.min(rows.length * ROW, TALLEST)}px`;
+    this.resize();
+    if (keepPlace && found >= 0) this.scroller.scrollTop += (found - this.cursor) * this.rowHeight / this.speed;
     this.moveTo(found < 0 ? this.cursor : found, { reveal: !keepPlace });
+  }
+
+  resize() {
+    this.height = null;
+    this.window.parentNode.style.height = `${Math.min(this.rows.length * this.rowHeight, TALLEST)}px`;
   }
 
   // Pixels of rows for each pixel of scrolling.
   get speed() {
-    const whole = this.rows.length * ROW, view = this.scroller.clientHeight;
+    const whole = this.rows.length * this.rowHeight, view = this.scroller.clientHeight;
     return whole > TALLEST ? (whole - view) / (TALLEST - view) : 1;
   }
 
@@ -50,7 +57,7 @@ export class Grid {
     this.cursor = Math.max(0, Math.min(at, this.rows.length - 1));
     const passed = extend ? this.rows.slice(Math.min(from, this.cursor), Math.max(from, this.cursor) + 1) : [];
     for (const row of passed) this.selected.add(row);
-    const top = this.cursor * ROW / speed, bottom = ((this.cursor + 1) * ROW - scroller.clientHeight) / speed;
+    const top = this.cursor * this.rowHeight / speed, bottom = ((this.cursor + 1) * this.rowHeight - scroller.clientHeight) / speed;
     if (reveal) scroller.scrollTop = Math.max(bottom, Math.min(top, scroller.scrollTop));
     this.draw();
     this.moved(this.current);
@@ -75,7 +82,7 @@ export class Grid {
   }
 
   key(event) {
-    const page = Math.floor(this.scroller.clientHeight / ROW);
+    const page = Math.floor(this.scroller.clientHeight / this.rowHeight);
     const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -Infinity, End: Infinity }[event.key];
     if (step) this.moveTo(this.cursor + step, { extend: event.shiftKey });
     else if (event.key === " " && !event.target.closest("button")) this.toggle();
@@ -87,13 +94,13 @@ export class Grid {
   draw() {
     const { scrollTop, clientHeight } = this.scroller, top = scrollTop * this.speed;
     // Rows beyond both edges are there for the frame in which the browser scrolls before this has run.
-    const first = Math.max(0, Math.floor(top / ROW) - 6), count = Math.ceil(clientHeight / ROW) + 13;
-    this.window.style.transform = `translateY(${scrollTop + first * ROW - top}px)`;
+    const first = Math.max(0, Math.floor(top / this.rowHeight) - 6), count = Math.ceil(clientHeight / this.rowHeight) + 13;
+    this.window.style.transform = `translateY(${scrollTop + first * this.rowHeight - top}px)`;
     this.window.replaceChildren(...this.rows.slice(first, first + count).map((row, offset) => {
       const at = first + offset, checked = this.selected.has(row), current = at === this.cursor;
       const box = element("input", { type: "checkbox", tabIndex: -1, checked, ariaLabel: "Selected" });
       const cells = this.columns.map(({ cell, className = "" }) => element("span", { role: "gridcell", className }, cell(row)));
-      const className = `row${current ? " current" : ""}${row.unsaved ? " unsaved" : ""}`;
+      const className = `row${current ? " current" : ""}${row.unsaved ? " unsaved" : ""}${row.deleted ? " deleted" : ""}`;
       const properties = { role: "row", ariaRowIndex: at + 2, ariaSelected: checked, at, className };
       return element("div", properties, element("span", { role: "gridcell" }, box), ...cells);
     }));

@@ -1,0 +1,1 @@
+"""Reading the models of earlier formats. Nothing else knows how they were laid out."""

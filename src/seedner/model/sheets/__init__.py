@@ -1,0 +1,1 @@
+"""The files that people edit: views of the model and its decisions, and a way to add to those."""
