@@ -17,16 +17,17 @@ from seedner.model.decisions import Record
 from seedner.model.edits import SHORT_FOR, Edits
 from seedner.model.folder import ANSWERS, CACHE, CACHED, LEARNED, LEXICON, REPORT, RULES, Folder, checksum
 from seedner.model.ledger import Ledger, read_sheets
-from seedner.model.lexicon import Entry, learned_score
+from seedner.model.lexicon import Entry, case_key, learned_score
 from seedner.model.listing import Listing
 from seedner.model.parts import Parts
 from seedner.model.sheets import answer_sheet, lexicon_sheet, rule_sheet
 from seedner.model.sheets.editions import Editions, Row
-from seedner.model.sheets.sheet import read_stamped
+from seedner.model.sheets.sheet import filled, read_stamped
 from seedner.model.short_forms import sure_short_forms
 from seedner.rules.decision_list import Rule
 from seedner.rules.rule_file import parse_rule
 from seedner.settings import Settings
+from seedner.text.matching import name_key
 
 _SAVED, _SOURCE = "saved.json", "format 1"
 _IDLE_RULE = re.compile(r"# (.+ => .+ [01]\.\d+)")
@@ -134,17 +135,24 @@ def _decided(
         vouched = entry.origin == "learned" and aliases.get(entry.name)
         if vouched or (entry.origin == "answer" and not folder.has(ANSWERS)):
             yield Answer(entry.name, entry.label, id=entry.id)
+    answers = list(_answer_changes(folder, [*saved["answer_labels"], *labels]))
+    yield from answers
+    # An answer held in any case, and its row kept the spelling of the seed that it overruled.
+    rows = {name_key(entry.name): entry.name for entry in listing.lexicon if entry.origin == "answer"}
+    for answer in (change for change in answers if isinstance(change, Answer) and not change.corrected):
+        if case_key(name := rows.get(name_key(answer.name), answer.name)) != case_key(answer.name):
+            yield replace(answer, name=name)
+    yield from _rule_changes(folder, saved, labels)
+
+
+def _answer_changes(folder: Folder, labels: Sequence[str]) -> Iterator[Change]:
     if folder.has(ANSWERS):
         source = _source(folder, ANSWERS)
         for line in answer_sheet.read(source, labels).lines:
-            row = {column: cell for column, cell in line.cells.items() if cell}
             try:
-                yield from (
-                    answer_sheet.changes({}, row, [*saved["answer_labels"], *labels]) if "name" in row else ()
-                )
+                yield from answer_sheet.changes({}, filled(line.cells) if line.cells["name"] else {}, labels)
             except InputError as error:
                 raise source.error(error, line.number) from None
-    yield from _rule_changes(folder, saved, labels)
 
 
 def _rule_changes(folder: Folder, saved: Mapping[str, Any], labels: Sequence[str]) -> Iterator[Change]:
@@ -164,7 +172,7 @@ def _rule_changes(folder: Folder, saved: Mapping[str, Any], labels: Sequence[str
             idle = None
             with suppress(InputError):
                 idle = (found := _IDLE_RULE.fullmatch(row["name"])) and parse_rule(found[1], labels)
-            if idle and idle.label.casefold() not in spell_labels(labels):
+            if idle and idle.label.casefold() not in spell_labels(folder.manifest["labels"]):
                 yield RuleChange(str(idle.pattern), idle.label, idle.weight)
             else:
                 yield from rule_sheet.changes({}, row, labels)

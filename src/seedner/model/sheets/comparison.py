@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from unicodedata import normalize
 
 from seedner.model.sheets.editions import Row
@@ -71,14 +71,19 @@ def compare(rows: Sequence[Row], lines: Sequence[Line]) -> Comparison:
         left = [row for same in waiting.values() for row in same]
     fragile, restored = [row for row in left if may_be_rewritten(row["name"])], []
     for line in lines if fragile else ():
-        if line not in was and not line.typed:
-            sources = [row for row in fragile if is_rewrite(row["name"], line.cells["name"])]
-            if sources:
-                was[line] = max(sources, key=lambda row: _key(row, ["label"]) == _key(line.cells, ["label"]))
-                fragile.remove(was[line])
-                left.remove(was[line])
-                restored.append(was[line]["name"])
+        if line not in was and not line.typed and (source := _rewritten_from(line, fragile)):
+            was[line] = source
+            fragile.remove(source)
+            left.remove(source)
+            restored.append(source["name"])
     return Comparison([(row := was.get(line, {}), _mended(row, line)) for line in lines], left, restored)
+
+
+def _rewritten_from(line: Line, rows: Sequence[Row]) -> Row | None:
+    """Find the row whose name a spreadsheet made into this line's, if possible one with the same label."""
+    label = _key(line.cells, ["label"])
+    preferred = chain((row for row in rows if _key(row, ["label"]) == label), rows)
+    return next((row for row in preferred if is_rewrite(row["name"], line.cells["name"])), None)
 
 
 def _key(row: Row, columns: Sequence[str]) -> Hashable:
