@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from common import encoding_once, f1, learned, ner_arguments, read_gold, row, save
+from common import cached_encodings, f1, learned, ner_arguments, read_gold, row, save
 from matplotlib.figure import Figure
 from running import run_seedner
 
@@ -65,11 +65,7 @@ def time_an_update(model: seedner.Model, user: User) -> float:
         return run_seedner("answer", Path(folder, "model"), Path(folder, "sheet.csv")).seconds
 
 
-def main() -> None:
-    parser = ner_arguments(__doc__, ["conll03", "bc5cdr", "ncbi_disease"])
-    parser.add_argument("--figure", type=Path, default=Path("docs/figures/answers.png"))
-    parser.add_argument("--time", action="store_true", help="only time `seedner answer`")
-    arguments = parser.parse_args()
+def run(arguments) -> None:
     figure = Figure((3.4 * len(arguments.sets), 3))
     for name, axes in zip(
         arguments.sets, figure.subplots(1, len(arguments.sets), squeeze=False)[0], strict=True
@@ -96,5 +92,9 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with encoding_once():
-        main()
+    parser = ner_arguments(__doc__, ["conll03", "bc5cdr", "ncbi_disease"])
+    parser.add_argument("--figure", type=Path, default=Path("docs/figures/answers.png"))
+    parser.add_argument("--time", action="store_true", help="only time `seedner answer`")
+    given = parser.parse_args()
+    with cached_encodings(given.encodings):
+        run(given)

@@ -5,24 +5,29 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from running import Run, run_seedner
 
-from seedner import Document, Model, Seed, evaluate, load, read_documents, running_on
+from seedner import Document, Model, Seed, evaluate, learn, load, read_documents, read_seeds
 from seedner.learning.driver import relearn
 from seedner.methods.task import Task
 from seedner.model.folder import INPUT
 from seedner.model.lexicon import Entry, Lookup
 from seedner.model.working_cache import read_input, write_input
 from seedner.progress import silent
+from seedner.resources import RESOURCES
 from seedner.settings import Settings
 from seedner.text.names import given_mentions
 from seedner.text.tokens import tokenise
 
-ENGLISH = ["conll03", "bc5cdr", "ncbi_disease", "bionlp13cg", "reddit_drugs"]
-SETS = [*ENGLISH, "conll02_es", "resume_zh"]
+DEVELOPMENT = [
+    "conll03", "bc5cdr", "ncbi_disease", "bionlp13cg", "reddit_drugs", "software", "job_adverts",
+    "threat_reports", "conll02_es", "resume_zh", "legal_pt",
+]  # fmt: skip
+HELD_OUT = ["finance_news", "biodiversity", "news_ru"]
+"""No choice is ever made by looking at these."""
+SETS = [*HELD_OUT, *DEVELOPMENT]
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -39,14 +44,16 @@ def ner_arguments(description: str | None, sets: Sequence[str] = tuple(SETS)) ->
     parser.add_argument("--sets", nargs="+", default=sets, help="names of folders under ner/")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--models", type=Path, default=Path("build/models"), help="where models are kept")
+    parser.add_argument("--encodings", type=Path, default=Path("build/encodings"), help="and vectors")
     return parser
 
 
-def learned(folder: Path, models: Path) -> Model:
-    """The default's model of a set and its ten seeds, made by the command unless `models` has it already."""
-    if not (models / folder.name).exists():
-        learn_by_command(folder, models / folder.name)
-    return load(models / folder.name)
+def learned(folder: Path, models: Path, seeds: str = "ten") -> Model:
+    """The default's model of a set and one of its seed files, unless `models` has it already."""
+    if not (path := models / f"{folder.name}-{seeds}").exists():
+        models.mkdir(parents=True, exist_ok=True)
+        learn(read_documents(folder / "corpus.jsonl"), read_seeds(folder / f"seeds/{seeds}.json")).save(path)
+    return load(path)
 
 
 def learn_by_command(folder: Path, out: Path, *options: str) -> Run:
@@ -67,10 +74,13 @@ def f1(model: Model, gold: list[Document], **options: object) -> float:
 
 
 @contextmanager
-def encoding_once() -> Iterator[None]:
-    """Inside the block, a text that is tagged again is not encoded again."""
-    with TemporaryDirectory() as folder, running_on(scratch=Path(folder, "vectors")):
+def cached_encodings(folder: Path) -> Iterator[None]:
+    """Inside the block, no text is encoded twice. Unlike `running_on`, this keeps the folder."""
+    token = RESOURCES.set(replace(RESOURCES.get(), scratch=folder.absolute()))
+    try:
         yield
+    finally:
+        RESOURCES.reset(token)
 
 
 def read_gold(path: Path) -> list[Document]:

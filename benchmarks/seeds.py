@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from common import again, encoding_once, f1, learned, ner_arguments, read_gold, row
+from common import again, cached_encodings, f1, learned, ner_arguments, read_gold, row
 
 import seedner
 from seedner import Seed
@@ -32,8 +32,7 @@ def with_mistakes(folder: Path, seeds: list[Seed], model: seedner.Model) -> tupl
     return seeds, wrong
 
 
-def main() -> None:
-    arguments = ner_arguments(__doc__).parse_args()
+def run(arguments) -> None:
     row("Data", "Seeds", "F1", "match F1", "Doubted seeds")
     for name in arguments.sets:
         folder = arguments.data / "ner" / name
@@ -58,5 +57,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with encoding_once():
-        main()
+    given = ner_arguments(__doc__).parse_args()
+    with cached_encodings(given.encodings):
+        run(given)

@@ -60,7 +60,7 @@ def peers(texts: list[str]) -> tuple[float, float]:
 class Bench:
     def __init__(self, data: Path, models: Path, scratch: Path) -> None:
         self.data, self.scratch, self.out = data, scratch, ["--out", scratch / "out.jsonl"]
-        self.news, self.more, self.model = data / "ner/conll03", data / "sec/more", models / "conll03"
+        self.news, self.more, self.model = data / "ner/conll03", data / "sec/more", models / "conll03-ten"
         learned(self.news, models)
         self.filings = texts_of(self.more)
         self.words = words_in(self.filings)

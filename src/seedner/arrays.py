@@ -18,3 +18,13 @@ def softmax(logits: Floats) -> Floats:
     columns = np.ascontiguousarray(logits.T)
     weights = np.exp(columns - columns.max(0))
     return (weights / sum(weights)).T
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logits))
+
+
+def principal_axes(rows: Floats, count: int) -> tuple[Floats, Floats]:
+    """Give the (d, count) directions in which (N, d) rows have most mean square, and those squares."""
+    squares, axes = np.linalg.eigh(rows.T @ rows / len(rows))
+    return np.ascontiguousarray(axes[:, ::-1][:, :count]), np.maximum(squares[::-1][:count], 0)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from seedner.text.language import is_english
 
 from seedner.model.abbreviations import follow_abbreviations
 from seedner.text.aliases import find_abbreviations, find_clippings, find_shortenings, looks_like_acronym
-from seedner.text.language import is_english
 from seedner.text.matching import Matcher
 from seedner.text.spans import Spans
 from seedner.text.tokens import tokenise

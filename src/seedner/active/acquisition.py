@@ -4,18 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from seedner.arrays import Mask
 from seedner.model.candidate_stats import CandidateStats
 
-_INVERSE_TEMPERATURE = 4.0
 _MOST_NAMES = 3000
 
 
 def probabilities_of(stats: CandidateStats) -> NDArray[np.float32]:
     """(K, labels + 1) the probability of each answer."""
-    return softmax(stats.scores * _INVERSE_TEMPERATURE, axis=1)
+    scores = stats.scores.clip(0) + np.float32(0.01)
+    return np.asarray(scores / scores.sum(1, keepdims=True))
 
 
 def rank_names(stats: CandidateStats, askable: Mask) -> Iterator[int]:

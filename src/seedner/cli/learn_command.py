@@ -67,6 +67,10 @@ def learn(
         str | None,
         Option(metavar="NAME", help="A Hugging Face encoder's name or folder, in place of the default."),
     ] = Settings.encoder,
+    language: Annotated[
+        str | None,
+        Option(metavar="CODE", help="The documents' language, such as en or es. By default it is detected."),
+    ] = Settings.language,
     random_state: Annotated[
         int, Option(metavar="N", help="The same input and number give the same model.")
     ] = Settings.random_state,
@@ -121,6 +125,7 @@ def learn(
             method=method,
             given_mentions=given_mentions,
             encoder=encoder,
+            language=language,
             random_state=random_state,
             options=dict(arguments.pairs(set_, "--set", "NAME=VALUE")),
             previous=out,

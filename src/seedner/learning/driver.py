@@ -57,6 +57,7 @@ def learn(
     method: Method = Settings.method,
     given_mentions: bool = Settings.given_mentions,
     encoder: str | os.PathLike[str] | None = Settings.encoder,
+    language: str | None = Settings.language,
     random_state: int = Settings.random_state,
     options: Mapping[str, Any] | None = None,
     previous: str | os.PathLike[str] | None = None,
@@ -73,6 +74,7 @@ def learn(
         method=method,
         given_mentions=given_mentions,
         encoder=None if encoder is None else os.fspath(encoder),
+        language=language,
         random_state=random_state,
         options=dict(options or {}),
     )

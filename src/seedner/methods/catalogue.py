@@ -10,6 +10,7 @@ from functools import partial
 from seedner.methods import match
 from seedner.methods.task import Learned, Task
 from seedner.model import fast_tagger, rule_tagger
+from seedner.model.migration import format_1_taggers
 from seedner.model.parts import Rebuild
 from seedner.model.tagger import Tagger, TaggerState
 from seedner.settings import Settings
@@ -44,7 +45,7 @@ def find_learner(settings: Settings) -> Learner:
 
 
 def _rebuild(kind: str, state: TaggerState) -> Tagger:
-    if kind == "neural":
+    if kind == "spans":
         from seedner.methods.auto import accurate_tagger
 
         return accurate_tagger.from_state(state)
@@ -56,10 +57,12 @@ def _rebuild(kind: str, state: TaggerState) -> Tagger:
         from seedner.methods.grave import linear_tagger
 
         return linear_tagger.from_state(state)
-    return (fast_tagger if kind == "fast" else rule_tagger).from_state(state)
+    return (fast_tagger if kind == "words" else rule_tagger).from_state(state)
 
 
 TAGGERS: dict[str, Rebuild] = {
-    kind: partial(_rebuild, kind) for kind in ("neural", "bootstrap", "linear", "fast", "rules")
+    **{kind: partial(_rebuild, kind) for kind in ("spans", "words", "bootstrap", "linear", "rules")},
+    "neural": format_1_taggers.WindowTagger,
+    "fast": format_1_taggers.read_fast,
 }
 """By the `Tagger.kind` that a manifest holds. Those are part of the saved format, and never change."""

@@ -4,56 +4,52 @@ from dataclasses import asdict, dataclass
 from typing import ClassVar
 
 from seedner.errors import ModelError
-from seedner.model.decoding import Senses, classify_spans, decode_spans
-from seedner.model.precedence import resolve
+from seedner.model.decoding import Decoder
 from seedner.model.tagger import TaggerState
-from seedner.nn.span_proposals import BOUNDARY_OUTPUTS, LINK, WordModel
+from seedner.nn.outputs import CONTINUES, WORD_OUTPUTS
+from seedner.nn.span_proposals import WordModel
 from seedner.nn.subwords import LANGUAGES, load_subwords
 from seedner.nn.word_network import WordNetwork
 from seedner.text.spans import Spans
 from seedner.text.tokens import Corpus
 
-_LISTED_BONUS = 4.2
-"""Greater than the accurate tagger's, since the lexicon holds much that only the encoder knew."""
-_OTHER_BIAS = 0.8
-"""Training sees more names than a text has, and this takes that back."""
-
 
 @dataclass(frozen=True)
 class FastTagger:
-    """A learned name is a hint, which context can overrule. A name that the user typed is obeyed."""
+    """A listed name is a hint, which context can overrule."""
 
-    kind: ClassVar[str] = "fast"
+    kind: ClassVar[str] = "words"
 
     word_model: WordModel
     """Its outputs are the boundary model's, then each label and OTHER."""
-    senses: Senses
+    decoder: Decoder
+    least_score: float
 
     def tag(self, corpus: Corpus, known: Spans) -> Spans:
         logits = self.word_model.logits(corpus)
-        logits[:, -1] += _OTHER_BIAS
-        found = decode_spans(corpus, logits[:, BOUNDARY_OUTPUTS:], logits[:, LINK], known, _LISTED_BONUS)
-        return resolve(self.senses.obeyed(corpus, known) + found)
+        found = self.decoder.find(corpus, logits[:, WORD_OUTPUTS:], logits[:, CONTINUES], known)
+        return found[found.scores >= self.least_score]
 
     def classify(self, corpus: Corpus, known: Spans) -> Spans:
-        logits = self.word_model.logits(corpus)[:, BOUNDARY_OUTPUTS:]
-        return classify_spans(logits, known, self.senses.is_obeyed(corpus, known), _LISTED_BONUS)
+        return self.decoder.classify(self.word_model.logits(corpus)[:, WORD_OUTPUTS:], known)
 
     def state(self) -> TaggerState:
         language = self.word_model.language
         config = {
             "language": language,
-            "pieces": load_subwords(language).checksum,
-            "senses": asdict(self.senses),
+            "subwords": load_subwords(language).checksum,
+            "decoder": asdict(self.decoder),
+            "least_score": self.least_score,
         }
         return TaggerState(config, self.word_model.network.arrays)
 
 
 def from_state(state: TaggerState) -> FastTagger:
-    """Undo `FastTagger.state`."""
-    language = state.config["language"]
-    if language not in LANGUAGES or state.config["pieces"] != load_subwords(language).checksum:
+    """Undo `FastTagger.state`. The shipped subword vectors are pinned by their checksum."""
+    config, language = state.config, state.config["language"]
+    if language not in LANGUAGES or config["subwords"] != load_subwords(language).checksum:
         raise ModelError(
             "the model was learned with other word vectors than this seedner has; learn it again"
         )
-    return FastTagger(WordModel(language, WordNetwork(state.arrays)), Senses(**state.config["senses"]))
+    word_model = WordModel(language, WordNetwork(state.arrays))
+    return FastTagger(word_model, Decoder(**config["decoder"]), float(config["least_score"]))

@@ -3,17 +3,17 @@
 import numpy as np
 
 from seedner.arrays import Indices
-from seedner.nn.boundary_model import language_of
 from seedner.nn.featurizer import Featurizer
+from seedner.nn.language import choose_language
+from seedner.nn.outputs import likeliest_spans
 from seedner.progress import Progress, silent
-from seedner.text.ranges import runs, totals
 from seedner.text.tokens import Corpus
 
 
 def find_candidates(corpus: Corpus, progress: Progress = silent) -> Indices:
-    """(M, 2) mentions that look like names, in text order."""
+    """Find the (M, 2) mentions that look like proper names, in text order."""
     if not len(corpus):
         return np.zeros((0, 2), np.int64)
-    boundaries = Featurizer.for_language(language_of(corpus)).describe(corpus, progress).boundaries
-    units = runs(boundaries.links >= 0.4)
-    return units[totals(boundaries.named - 0.5, units) > 0]
+    featurizer = Featurizer.shipped(choose_language(corpus))
+    tokens = featurizer.tokens(corpus, featurizer.encode(corpus, progress))
+    return likeliest_spans(tokens.logits, corpus.lettered, nouns=False)

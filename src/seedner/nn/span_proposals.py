@@ -10,13 +10,11 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from seedner.arrays import Indices
+from seedner.nn.outputs import CONTINUES, PROPER, WORD_OUTPUTS, constrain, likeliest_spans
 from seedner.nn.subwords import WEIGHTS, load_subwords, token_layout
 from seedner.nn.word_network import WordNetwork
-from seedner.text.ranges import runs, totals
-from seedner.text.tokens import BLANK_LINE, Corpus
-
-LINK, NAMED, NOUN, BOUNDARY_OUTPUTS = range(4)
-"""The first outputs are logits: a token continues the name before it, lies in a name, is a noun."""
+from seedner.text.ranges import runs
+from seedner.text.tokens import Corpus
 
 _MIGHT = -2.0
 _MOST_WORDS = 200_000
@@ -40,11 +38,11 @@ class WordModel:
         types, of_token = corpus.types
         states = [self._recall(types[start : start + 10_000]) for start in range(0, len(types), 10_000)]
         logits = self.network.predict(np.concatenate(states), token_layout(corpus, of_token))
-        logits[corpus.gaps == BLANK_LINE, LINK] = -100
+        constrain(logits[:, CONTINUES], corpus)
         return logits
 
     def proposals(self, corpus: Corpus) -> "SpanProposals":
-        return SpanProposals(corpus, self.logits(corpus)[:, :BOUNDARY_OUTPUTS])
+        return SpanProposals(corpus, self.logits(corpus)[:, :WORD_OUTPUTS])
 
     def _recall(self, words: list[str]) -> NDArray[np.float32]:
         with self._lock:
@@ -69,21 +67,17 @@ class SpanProposals:
 
     def candidates(self, *, nouns: bool) -> Indices:
         """(M, 2) linked runs that look like proper names or, with `nouns`, end in a noun. In text order."""
-        units = runs(self.logits[:, LINK] > 0)
-        keep = totals(self.logits[:, NAMED].clip(-2, 2), units) > 0
-        if nouns:
-            keep |= self.logits[units[:, 1] - 1, NOUN] > 0
-        return units[keep & (totals(self.corpus.lettered, units) > 0)]
+        return likeliest_spans(self.logits, self.corpus.lettered, nouns=nouns)
 
     def words(self, *, nouns: bool) -> Indices:
         """(M, 2) single words, with any hyphens inside them. With `nouns`, only those that might be one."""
         corpus = self.corpus
         words = runs(corpus.glued | np.roll(corpus.glued, 1))
         keep = corpus.lettered[words[:, 0]]
-        return words[keep & (self.logits[words[:, 1] - 1, NAMED:].max(1) > _MIGHT)] if nouns else words[keep]
+        return words[keep & (self.logits[words[:, 1] - 1, PROPER:].max(1) > _MIGHT)] if nouns else words[keep]
 
 
 @cache
 def shipped_word_model(language: str) -> WordModel:
-    """As trained on English spans without their labels, before it has seen the user's corpus."""
+    """Load the model as it ships, before it has seen the user's corpus."""
     return WordModel(language, WordNetwork(load_file(WEIGHTS / f"{language}-words.safetensors")))

@@ -48,9 +48,10 @@ class Subwords:
             np.array(list(map(_hashes, words))) % BUCKETS,
         )
 
-    def knows(self, word: str) -> bool:
-        """Whether it is common enough to be one subword."""
-        return len(self._cut(word)) == 1
+    def cost(self, word: str) -> int:
+        """Count a word's subwords. One that the vocabulary cannot spell costs more than any other."""
+        subwords = self._cut(word)
+        return len(word) + 1 if subwords == [self._cutter.token_to_id("[UNK]")] else len(subwords)
 
     def _cut(self, word: str) -> list[int]:
         if word.isupper():  # A cased vocabulary knows "Madrid", and would cut "MADRID" into letters.

@@ -39,3 +39,8 @@ def own_randomness(random_state: int) -> Iterator[None]:
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(random_state)
         yield
+
+
+def dropout(states: Tensor, share: float) -> Tensor:
+    """Zero a share of the values. On a processor, this is several times quicker than PyTorch's own."""
+    return states * torch.rand_like(states).gt_(share).div_(1 - share)

@@ -133,11 +133,19 @@ def _propose(corpus: Corpus, names: Names, groups: Indices, truth: Indices, clas
     seen = np.sort((of_hit * classes + truth[rows]) << 32 | witnesses[rows, side[of_hit]])
     seen = seen[np.diff(seen, prepend=-1) > 0]
     support = np.bincount(seen >> 32, minlength=len(distinct) * classes).reshape(-1, classes)
-    kept = np.flatnonzero(support.max(1) >= np.where(side > 0, _LEAST_WORDS, _LEAST_NAMES))
+    telling = np.array(list(map(_says_something, bases)))[distinct // len(extras)]
+    kept = np.flatnonzero(telling & (support.max(1) >= np.where(side > 0, _LEAST_WORDS, _LEAST_NAMES)))
     links = _ones(np.column_stack([of_hit, groups[rows]]), (len(distinct), groups.max() + 1))[kept]
     return _Proposals(
         list(bases), list(extras), np.column_stack(np.divmod(distinct[kept], len(extras))), links
     )
+
+
+def _says_something(base: Context | SpellingTest) -> bool:
+    """Punctuation alone, or a shape such as "Xx Xx", may fit one corpus, but gives a reader no reason."""
+    if isinstance(base, SpellingTest):
+        return base.kind != "looks like" or bool(set(base.value) - set("Xx "))
+    return any(word[0].isalpha() for word in base[0] + base[1])
 
 
 def _word_numbers(texts: Iterable[str], position: int) -> Indices:

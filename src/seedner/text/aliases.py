@@ -1,8 +1,6 @@
-"""Short forms: abbreviations that a text defines, one word for a whole name, and clipped words."""
+"""Short forms: abbreviations that a text defines, and one word for a whole name."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -12,9 +10,6 @@ from seedner.text.tokens import BLANK_LINE, TOUCHING, Corpus
 _QUOTES = frozenset("\"“”'‘’")
 _MOST_TOKENS = 5
 _MOST_CHARACTERS = 10
-_ACRONYM = re.compile(r"(?=.*[A-Z].*[A-Z])(?:[A-Za-z]-?){2,4}\d{0,2}|[ivx]+")
-_LONGEST_CLIPPING = 6
-_DIMINUTIVE = re.compile(r"(?:(?<=..(.))\1)?(?<=...)(?:ies|e|ys?|s)$")
 
 
 def find_abbreviations(corpus: Corpus) -> tuple[Indices, Indices]:
@@ -41,11 +36,6 @@ def find_abbreviations(corpus: Corpus) -> tuple[Indices, Indices]:
     # What is often in brackets for another reason, such as a player's country, fits now and then by chance.
     rows = np.array([row for short, row in found if balance[short] >= 0], np.int64).reshape(-1, 4)
     return rows[:, :2], rows[:, 2:]
-
-
-def looks_like_acronym(name: str) -> bool:
-    """A few letters that are not read as a word, as in "CML", "PD-L1" and "iv"."""
-    return _ACRONYM.fullmatch(name) is not None
 
 
 def _is_abbreviated(short: str) -> bool:
@@ -84,15 +74,3 @@ def find_shortenings(corpus: Corpus, mentions: Indices) -> Indices:
         elif (key := (document, corpus.words[first])) in latest:
             found.append((row, latest[key]))
     return np.array(found, np.int64).reshape(-1, 2)
-
-
-def find_clippings(words: Mapping[str, float], is_known: Callable[[str], object]) -> dict[str, str]:
-    """Slang that cuts a word short, as "fent" does "fentanyl" and "benzos" does "benzodiazepines".
-
-    `words` are lower-case nouns and their counts. Each short one that no dictionary knows stands for the
-    commonest long one that starts with its stem.
-    """
-    rare = sorted((word for word in words if word.isalpha() and not is_known(word)), key=words.__getitem__)
-    starts = {word[:size]: word for word in rare if words[word] > 1.5 for size in range(3, len(word) - 3)}
-    stems = {word: _DIMINUTIVE.sub("", word) for word in rare if len(word) <= _LONGEST_CLIPPING}
-    return {word: starts[stem] for word, stem in stems.items() if stem in starts}

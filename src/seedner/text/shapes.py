@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seedner.arrays import Mask
-from seedner.text.tokens import BLANK_LINE, TOUCHING, Corpus
+from seedner.text.edges import cannot_continue, must_continue
+from seedner.text.tokens import BLANK_LINE, LINE_BREAK, TOUCHING, Corpus
 
 LOWER, TITLE, UPPER, MIXED, DIGITS, HAS_DIGIT, SYMBOL, SINGLE, SHORT = range(9)
 OPENS_SENTENCE, OPENS_BLOCK, GLUED, IN_CAPITALS, IN_LOWER_CASE = range(9, 14)
@@ -56,3 +57,10 @@ def shape(name: str) -> str:
     """Runs of capitals as X, of other letters as x and of digits as d: "MK-3475" is "X-d"."""
     marks = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in name)
     return re.sub(r"([Xxd])\1+", r"\1", " ".join(marks.split()))
+
+
+def token_features(corpus: Corpus) -> NDArray[np.float16]:
+    """Give (N, 18) columns: `token_shapes`, then how each token stands to the one before it."""
+    unspaced = (corpus.gaps == TOUCHING) & corpus.lettered & np.roll(corpus.lettered, 1)
+    layout = [corpus.gaps == LINE_BREAK, cannot_continue(corpus), must_continue(corpus), unspaced]
+    return np.column_stack([token_shapes(corpus), *layout]).astype(np.float16)

@@ -39,7 +39,7 @@ def sample_sentences(corpus: Corpus, wanted: Indices, most_tokens: int) -> Subsa
     if np.diff(sentences[rows]).sum() > most_tokens:
         every = sentence_terms(corpus, sentences, wanted)
         rows = select_sentences(every, np.bincount(every.terms, minlength=TERMS), most_tokens)
-    return _subsample(corpus, members(sentences[rows]))
+    return subsample_of(corpus, members(sentences[rows]))
 
 
 def _a_few_of_each(words: Indices, mentions: Indices) -> Indices:
@@ -50,7 +50,7 @@ def _a_few_of_each(words: Indices, mentions: Indices) -> Indices:
     return mentions[[row for rows in names.values() for row in rows[:: -(-len(rows) // step)]]]
 
 
-def _subsample(corpus: Corpus, tokens: Indices) -> Subsample:
+def subsample_of(corpus: Corpus, tokens: Indices) -> Subsample:
     gaps = np.where(np.diff(tokens, prepend=-2) == 1, corpus.gaps[tokens], BLANK_LINE).astype(np.uint8)
     words = [corpus.words[token] for token in tokens.tolist()]
     bounds = np.searchsorted(tokens, corpus.document_bounds)

@@ -2,16 +2,16 @@
 
 import numpy as np
 import pytest
-from sklearn.kernel_ridge import KernelRidge
-from sklearn.linear_model import Ridge as Reference
-
-from seedner.arrays import unit_rows
 from seedner.methods.auto.clusters import cluster_names
 from seedner.methods.auto.kernel import fit_kernel
 from seedner.methods.auto.pattern_votes import Votes
 from seedner.methods.auto.pool_growth import grow_pools
 from seedner.methods.auto.pu_propensity import revise
 from seedner.methods.auto.ridge import Ridge
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import Ridge as Reference
+
+from seedner.arrays import unit_rows
 
 KINDS = np.repeat(np.arange(4), 150)
 ONES = np.ones(len(KINDS), np.float32)

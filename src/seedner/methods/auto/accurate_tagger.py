@@ -1,61 +1,80 @@
-"""The default tagger: a small network over the encoder's vectors, guided by the lexicon."""
+"""The accurate tagger: a classifier of candidate spans, which takes the lexicon's matches as hints."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
+
+from seedner.arrays import Floats, Indices, softmax
 from seedner.errors import EncoderError
-from seedner.model.decoding import Senses, classify_spans, decode_spans
-from seedner.model.precedence import resolve
+from seedner.methods.auto.pseudo_labels import classify_given, select_spans
+from seedner.methods.auto.span_embeddings import Projection, mention_vectors
+from seedner.model.abbreviations import follow_abbreviations
 from seedner.model.tagger import TaggerState
-from seedner.nn.featurizer import Featurizer, TokenFeatures
-from seedner.nn.token_network import TokenNetwork
+from seedner.nn.featurizer import Featurizer, SpanFeatures
+from seedner.nn.perceptron import Perceptron
+from seedner.text.ranges import rows_of
 from seedner.text.spans import Spans
 from seedner.text.tokens import Corpus
 
-_LISTED_BONUS = 3.0
-"""The logits that a match in the lexicon adds to its label, times the entry's score."""
-
 
 @dataclass(frozen=True)
-class NeuralTagger:
-    """A learned name is a hint, which context can overrule. A name that the user typed is obeyed."""
+class AccurateTagger:
+    """Its classifier's outputs are each label, and then none."""
 
-    kind: ClassVar[str] = "neural"
+    kind: ClassVar[str] = "spans"
 
-    describer: Featurizer
-    network: TokenNetwork
-    senses: Senses
+    featurizer: Featurizer
+    projection: Projection
+    classifier: Perceptron
 
     def tag(self, corpus: Corpus, known: Spans) -> Spans:
-        return self.read(self._describe(corpus), known)
+        spans, vectors = self._describe(corpus, known, None)
+        return follow_abbreviations(
+            corpus, select_spans(spans.mentions, self.probabilities(spans, vectors, known))
+        )
 
     def classify(self, corpus: Corpus, known: Spans) -> Spans:
-        return self.judge(self._describe(corpus), known)
+        spans, vectors = self._describe(corpus, known, known.mentions)
+        probabilities = self.probabilities(spans, vectors, known)
+        return classify_given(known.mentions, probabilities[rows_of(known.mentions, spans.mentions)])
 
-    def read(self, description: TokenFeatures, known: Spans) -> Spans:
-        """`tag`, for a corpus that is already described."""
-        corpus, logits = description.corpus, self.network.predict(description.tokens)
-        found = decode_spans(corpus, logits[:, :-1], logits[:, -1], known, _LISTED_BONUS)
-        return resolve(self.senses.obeyed(corpus, known) + found)
-
-    def judge(self, description: TokenFeatures, known: Spans) -> Spans:
-        """`classify`, for a corpus that is already described."""
-        logits = self.network.predict(description.tokens)[:, :-1]
-        return classify_spans(logits, known, self.senses.is_obeyed(description.corpus, known), _LISTED_BONUS)
+    def probabilities(self, spans: SpanFeatures, vectors: Floats, known: Spans) -> Floats:
+        """Give the (M, L) probabilities of candidates that are already described."""
+        hints = lexicon_hints(spans.mentions, known, self.classifier.outputs - 1)
+        return softmax(self.classifier(vectors, spans.states, spans.form, hints))[:, :-1]
 
     def state(self) -> TaggerState:
-        config = {"describer": asdict(self.describer), "senses": asdict(self.senses)}
-        return TaggerState(config, self.network.arrays())
+        config, encoder = self.featurizer.state()
+        parts = {
+            "encoder": encoder,
+            "projection": vars(self.projection),
+            "classifier": self.classifier.arrays(),
+        }
+        return TaggerState(config, {f"{part}/{k}": v for part, own in parts.items() for k, v in own.items()})
 
-    def _describe(self, corpus: Corpus) -> TokenFeatures:
-        description = self.describer.describe(corpus)
-        if description.tokens.vectors.shape[1] != len(self.network.centre):
-            raise EncoderError(
-                f"the encoder {self.describer.encoder!r} is not the one that this model learned with"
-            )
-        return description
+    def _describe(self, corpus: Corpus, known: Spans, given: Indices | None) -> tuple[SpanFeatures, Floats]:
+        tokens = self.featurizer.tokens(corpus, self.featurizer.encode(corpus))
+        if tokens.vectors.shape[1] != len(self.projection.centre):
+            name = self.featurizer.encoder[0]
+            raise EncoderError(f"the encoder {name!r} is not the one that this model learned with")
+        spans = self.featurizer.spans(tokens, known.mentions, given)
+        return spans, mention_vectors(self.projection(tokens.vectors), spans)
 
 
-def from_state(state: TaggerState) -> NeuralTagger:
-    network = TokenNetwork.from_arrays(state.arrays)
-    return NeuralTagger(Featurizer(**state.config["describer"]), network, Senses(**state.config["senses"]))
+def lexicon_hints(mentions: Indices, known: Spans, label_count: int) -> Floats:
+    """Give (M, L) the score of the listed name that each candidate spells, under its label."""
+    hints, rows = np.zeros((len(mentions), label_count), np.float16), rows_of(known.mentions, mentions)
+    useful = (rows >= 0) & (known.labels < label_count)
+    hints[rows[useful], known.labels[useful]] = known.scores[useful]
+    return hints
+
+
+def from_state(state: TaggerState) -> AccurateTagger:
+    """Undo `AccurateTagger.state`."""
+    encoder, projection, classifier = (
+        {name.partition("/")[2]: array for name, array in state.arrays.items() if name.startswith(f"{part}/")}
+        for part in ("encoder", "projection", "classifier")
+    )
+    featurizer = Featurizer.from_state(state.config, encoder)
+    return AccurateTagger(featurizer, Projection(**projection), Perceptron.from_arrays(classifier))

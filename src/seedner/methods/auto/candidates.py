@@ -1,138 +1,140 @@
-"""All that the corpus says about its candidate names, whatever their labels."""
+"""All that a corpus says about its candidate names, whatever their labels."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from seedner.arrays import Floats, Indices, Mask
-from seedner.methods.auto.alias_vectors import clippings, shortenings, spell_out
-from seedner.methods.auto.capitals import proper_words
-from seedner.methods.auto.clusters import Clusters, cluster_names
-from seedner.methods.auto.context_features import after_determiner, pattern_numbers
-from seedner.methods.auto.continuations import adapt_links
-from seedner.methods.auto.hyperparameters import AutoSettings
-from seedner.methods.auto.pattern_votes import Votes
-from seedner.methods.auto.span_embeddings import describe_names
-from seedner.methods.auto.span_enumeration import CandidateSpans, propose_spans
-from seedner.nn.boundary_model import NEVER
-from seedner.nn.featurizer import TokenFeatures
+from seedner.arrays import Floats, Indices, Mask, sigmoid
+from seedner.methods.auto import relations
+from seedner.methods.auto.span_embeddings import (
+    NameEmbeddings,
+    Projection,
+    embed_names,
+    fit_projection,
+    mention_vectors,
+)
+from seedner.nn.featurizer import Featurizer, SpanFeatures, TokenFeatures
+from seedner.nn.outputs import PROPER
 from seedner.text.aliases import find_abbreviations
 from seedner.text.names import Names, group_names
-from seedner.text.ranges import overlapping, rows_of, totals
+from seedner.text.ranges import rows_of, totals
+from seedner.text.shapes import IN_LOWER_CASE, OPENS_SENTENCE, capitalised
+from seedner.text.tokens import Corpus
 
-_LEAST_MASS = 0.3
-"""A name shapes the space once its mentions' probabilities of being whole names add up to this."""
 _MOST_MASS = 30
-_SHORT_SHARE, _FULL_NAME_SHARE = 0.7, 0.8
-"""How much of a short form's vector, and of an abbreviation's, comes from the names that it stands for."""
+_LEAST_LOWER_CASE = 0.35
+"""In a sentence with a smaller share of words in lower case, as a heading is, a capital says nothing."""
 
 
 @dataclass(frozen=True)
 class Candidates:
     """M candidate spans and the K names among them. "Turkey" and "turkey" are two names."""
 
-    description: TokenFeatures
-    links: Floats
-    """(N + 1,) the boundary model's logits, adapted to the corpus."""
-    capitals: Floats
-    """(N,) the chance that a token is capitalised as a name is."""
-    spans: CandidateSpans
+    corpus: Corpus
+    spans: SpanFeatures
     names: Names
+    proper: Mask
+    """(K,) whether it has a capital that a plain word would not have."""
+    pooling: sparse.csr_array
+    """(K, M) each mention's share of its name."""
     mass: Floats
     """(K,) the expected number of mentions in which it is a whole name."""
     weights: Floats
-    """(K,) how much each name counts: more if it is frequent, and 0 if it is only ever a fragment."""
+    """(K,) how much each name counts: more if it is frequent, and little if it is mostly a fragment."""
+    statistics: Floats
+    """(K, S) what its counts and its mentions' forms say."""
+    projection: Projection
     vectors: Floats
-    """(K, d)"""
-    mention_vectors: Floats
-    """(M, d)"""
-    proper: Mask
-    """(K,) whether it is capitalised as a name is."""
-    adjectival: Floats
-    """(K,) the chance that it ends in an adjective."""
-    determined: Floats
-    """(K,) the share of its mentions that follow a word such as "the"."""
-    lengths: Indices
-    """(K,) its number of words."""
-    votes: Votes
-    definitions: Indices
-    """(A, 2) abbreviations and their full names, as names' numbers, once for each time they are defined."""
-    shortened: Indices
-    """(B, 2) the same for single words that stand for a longer name."""
-    neighbourhoods: Clusters
+    """(M, d) each mention's own."""
+    embeddings: NameEmbeddings
+    overlaps: list[sparse.csr_array]
+    neighbours: list[sparse.csr_array]
+    """(K, K) averages over the few nearest names, and over more."""
+    aliases: list[sparse.csr_array]
+    """(K, K) from an abbreviation to its full name, back again, and from a word to the name it shortens."""
+    spelling_groups: Indices
+    context_groups: Indices
 
 
-def find_candidate_names(
-    description: TokenFeatures,
-    sure: Indices,
-    given: Indices | None,
-    settings: AutoSettings,
-    random_state: int,
+def find_candidates(
+    featurizer: Featurizer, tokens: TokenFeatures, listed: Indices, given: Indices | None = None
 ) -> Candidates:
-    """The (S, 2) `sure` mentions are always candidates. `given` ones displace all that overlap them."""
-    corpus, boundaries = description.corpus, description.boundaries
-    links = adapt_links(description, collocations=settings.collocations)
-    capitals = proper_words(description)
-    short, full = (
-        mentions[: None if settings.abbreviations else 0] for mentions in find_abbreviations(corpus)
-    )
-    spans = propose_spans(
-        description, links, np.concatenate([sure, short, full, *([] if given is None else [given])])
-    )
-    if given is not None:
-        spans = _with_given(spans, given)
-    mentions = spans.mentions
+    """The (S, 2) `listed` mentions are always candidates, and `given` ones displace all that overlap them."""
+    corpus = tokens.corpus
+    short, full = find_abbreviations(corpus)
+    spans = featurizer.spans(tokens, np.concatenate([listed, short, full]), given)
+    proper = totals(_telling_capitals(tokens), spans.mentions) > 0
+    names = group_names(corpus, spans.mentions, proper)
+    exact = spans.exact
+    mass = np.bincount(names.of_mention, exact).astype(np.float32)
+    pooling = sparse.csr_array((exact / mass[names.of_mention], (names.of_mention, np.arange(len(exact)))))
+    weights = np.minimum(mass, np.sqrt(mass.clip(max=_MOST_MASS)))
 
-    proper = totals(capitals > 0.5, mentions) > 0
-    names = group_names(corpus, mentions, proper)
-    probabilities = spans.opens * spans.closes + 1e-3
-    mass = np.bincount(names.of_mention, probabilities)
-    shares = (probabilities / mass[names.of_mention]).astype(np.float32)
-    pooling = sparse.csr_array((shares, (names.of_mention, np.arange(len(mentions)))))
-    weights = np.where(mass >= min(_LEAST_MASS, mass.max()), np.sqrt(mass.clip(max=_MOST_MASS)), 0).astype(
-        np.float32
-    )
-    vectors, mention_vectors = describe_names(description, mentions, pooling, weights)
-
-    defined = np.column_stack([rows_of(short, mentions), rows_of(full, mentions)])
-    definitions = names.of_mention[defined[(defined >= 0).all(1)]]
-    proper = pooling @ proper > 0.5
-    shortened = np.zeros((0, 2), np.int64)
-    if settings.abbreviations:
-        whole = np.flatnonzero(proper[names.of_mention] & (probabilities > 0.5))
-        nouns = mass * (pooling @ boundaries.parts[mentions[:, 1] - 1, 0] > 0.5)
-        shortened = np.concatenate(
-            [clippings(corpus, names, nouns, proper), shortenings(corpus, names, whole)]
-        )
-    vectors = spell_out(spell_out(vectors, shortened, _SHORT_SHARE), definitions, _FULL_NAME_SHARE)
+    defined = np.column_stack([rows_of(short, spans.mentions), rows_of(full, spans.mentions)])
+    definitions = relations.pair_matrix(names.of_mention[defined[(defined >= 0).all(1)]], len(names))
+    aliases = [
+        relations.averaging(definitions),
+        relations.averaging(sparse.csr_array(definitions.T)),
+        relations.shortenings(corpus, names, proper & (exact > 0.5)),
+    ]
+    projection = fit_projection(tokens, spans)
+    reduced = projection(tokens.vectors)
+    embeddings = embed_names(featurizer.network, reduced, tokens, spans, pooling, weights, aliases[0])
+    rows, cosines = relations.nearest_names(embeddings.joint, weights)
+    strengths = (weights[rows] * (cosines > -1) * np.exp(5 * cosines)).astype(np.float32)
+    overlaps, contexts = relations.overlaps(spans.mentions), relations.context_groups(corpus, spans.mentions)
+    of_mentions = np.column_stack([spans.form, proper, *(np.minimum(own @ exact, 2) for own in overlaps)])
+    statistics = [
+        pooling @ of_mentions.astype(np.float32),
+        _counts(corpus, names, mass, pooling, contexts),
+        *(alias.sum(1) for alias in aliases),
+        cosines.max(1),
+        np.median(cosines, axis=1),
+    ]
     return Candidates(
-        description,
-        np.append(links, NEVER),
-        capitals,
+        corpus,
         spans,
         names,
-        mass.astype(np.float32),
+        pooling @ proper > 0.5,
+        pooling,
+        mass,
         weights,
-        vectors,
-        mention_vectors,
-        proper,
-        pooling @ boundaries.parts[mentions[:, 1] - 1, 1],
-        pooling @ after_determiner(corpus, mentions) * mass / (mass + 1),
-        np.array([spelling.count(" ") + 1 for spelling in names.spellings]),
-        Votes.count(names.of_mention, pattern_numbers(corpus, mentions), probabilities),
-        definitions,
-        shortened,
-        cluster_names(vectors, weights, random_state),
+        np.column_stack(statistics).astype(np.float16),
+        projection,
+        mention_vectors(reduced, spans),
+        embeddings,
+        overlaps,
+        [relations.neighbour_graph(rows[:, :count], strengths[:, :count]) for count in (6, None)],
+        aliases,
+        relations.spelling_groups(corpus, names),
+        contexts,
     )
 
 
-def _with_given(spans: CandidateSpans, given: Indices) -> CandidateSpans:
-    """The other candidates stay: they show what is not a name."""
-    is_given = rows_of(spans.mentions, np.unique(given, axis=0)) >= 0
-    keep = is_given | ~overlapping(spans.mentions, given)
-    return CandidateSpans(
-        spans.mentions[keep],
-        np.where(is_given, 1, spans.opens)[keep],
-        np.where(is_given, 1, spans.closes)[keep],
+def _telling_capitals(tokens: TokenFeatures) -> Mask:
+    """Mark the (N,) capitals that are a name's. Where any word would have one, its other uses decide."""
+    shapes, words = tokens.shapes, tokens.corpus.word_numbers
+    capital = capitalised(shapes)
+    telling = (shapes[:, OPENS_SENTENCE] == 0) & (shapes[:, IN_LOWER_CASE] > _LEAST_LOWER_CASE)
+    upper, lower = (np.bincount(words, own)[words] for own in (capital & telling, ~capital))
+    return np.asarray(
+        capital & (telling | (upper + sigmoid(tokens.logits[:, PROPER]) > (upper + lower + 1) / 2))
     )
+
+
+def _counts(
+    corpus: Corpus, names: Names, mass: Floats, pooling: sparse.csr_array, contexts: Indices
+) -> Floats:
+    """Say how common each name is, how tightly its words keep together, and how varied its neighbours are."""
+    counts, words = names.counts[names.of_mention], corpus.word_numbers
+    at_edges = np.bincount(words)[words[names.mentions - np.array([0, 1])]]
+    # A fragment nearly always has the same word beside it.
+    repeats = []
+    for context in contexts:
+        _, pairs, together = np.unique(
+            names.of_mention << 32 | context, return_inverse=True, return_counts=True
+        )
+        repeats.append((together[pairs] - 1) / counts)
+    of_mentions = np.column_stack([counts[:, None] / at_edges, np.log(at_edges / len(words)) / 4, *repeats])
+    return np.column_stack([pooling @ of_mentions, np.log(names.counts), mass / names.counts])

@@ -1,94 +1,99 @@
-"""Several views of each name, joined into one vector: the whole name, its head word and its shape."""
+"""Vectors for spans: the encoder's own, reduced to this corpus's principal axes, and the typed ones."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
+import torch
 from scipy import sparse
 
-from seedner.arrays import Floats, Indices, unit_rows
+from seedner.arrays import Floats, Indices, principal_axes, unit_rows
 from seedner.encoder.encoder import average_ranges
-from seedner.methods.auto.ridge import principal_axes
-from seedner.nn.featurizer import TokenFeatures
-from seedner.text.shapes import HAS_DIGIT, LOWER, MIXED, TITLE, UPPER
+from seedner.nn.featurizer import SpanFeatures, TokenFeatures
+from seedner.nn.span_encoder import SpanEncoder
+from seedner.text.tokens import BLANK_LINE
 
-_TOKEN_AXES = 256
-_AXES = 200
-_SHAPES = 8
-_BLOCK = 4096
-_WHOLE, _HEAD, _SHAPE = 0.7, 1.0, 0.4
-"""The length of each view."""
+_TOKEN_AXES, _HEAD_AXES, _CONTEXT_AXES, _JOINT_AXES = 192, 128, 48, 160
+_FITTED_ROWS, _BLOCK = 20_000, 8192
+_FULL_NAME_SHARE = 0.7
+"""To an encoder all abbreviations look alike, so most of one's vector comes from its full name."""
 
 
-def describe_names(
-    description: TokenFeatures, mentions: Indices, pooling: sparse.csr_array, weights: Floats
-) -> tuple[Floats, Floats]:
-    """(K, d) unit vectors of names and (M, d) of their mentions, in one space centred on the average name.
+@dataclass(frozen=True)
+class Projection:
+    """From the encoder's d dimensions to the corpus's own principal axes."""
 
-    Args:
-        mentions: (M, 2) token ranges.
-        pooling: (K, M) each mention's share of its name; rows sum to one.
-        weights: (K,) how much each name counts in the average and in the choice of axes.
-    """
-    reduced, shapes = _reduce(description.tokens.vectors, mentions[:, 1] - 1), _SHAPE * _shapes(description)
-    # Each view is made twice, a block at a time, since all of them at once would take gigabytes.
-    average = weights / weights.sum() @ pooling
-    centre = np.sum(
-        [average[rows] @ _views(reduced, shapes, mentions[rows]) for rows in _blocks(len(mentions))], 0
-    )
+    centre: Floats
+    axes: Floats
 
-    def of_names(rows: slice | Indices) -> Floats:
-        shares = pooling[rows]
-        pooled = np.zeros((shares.shape[0], len(centre)), np.float32)
-        for own in (shares.indices[some] for some in _blocks(shares.nnz)):
-            pooled += shares[:, own] @ _views(reduced, shapes, mentions[own])
-        return _at_their_lengths(pooled - centre)
+    @classmethod
+    def fit(cls, vectors: Floats) -> "Projection":
+        centre, spread = vectors.mean(0, dtype=np.float32), vectors.std(0, dtype=np.float32) + 0.01
+        axes, variances = principal_axes((vectors - centre) / spread, _TOKEN_AXES)
+        return cls(centre, axes / spread[:, None] / np.sqrt(variances.mean() + 1e-6))
 
-    used = np.flatnonzero(weights)
-    typical = np.concatenate([of_names(used[rows]) for rows in _blocks(len(used))])
-    middle = np.average(typical, 0, weights[used])
-    axes = principal_axes(typical - middle, _AXES, weights[used])[0]
-    names, each = (np.empty((count, axes.shape[1]), np.float32) for count in pooling.shape)
-    for rows in _blocks(len(names)):
-        names[rows] = unit_rows((of_names(rows) - middle) @ axes)
-    for rows in _blocks(len(each)):
-        views = _at_their_lengths(_views(reduced, shapes, mentions[rows]) - centre)
-        each[rows] = unit_rows((views - middle) @ axes)
-    return names, each
+    def __call__(self, vectors: Floats) -> Floats:
+        blocks = torch.from_numpy(vectors).split(_BLOCK)
+        return np.concatenate([(block.float().numpy() - self.centre) @ self.axes for block in blocks])
 
 
-def _views(reduced: Floats, shapes: Floats, mentions: Indices) -> Floats:
-    """Each mention's mean token, its last token and its shape, side by side."""
-    return np.hstack(
-        [average_ranges(reduced, mentions), reduced[mentions[:, 1] - 1], average_ranges(shapes, mentions)]
-    )
+def fit_projection(tokens: TokenFeatures, spans: SpanFeatures) -> Projection:
+    """Fit on the last words of the likelier candidates, so that grammar does not take the axes."""
+    likely = spans.mentions[spans.exact >= np.median(spans.exact)]
+    return Projection.fit(tokens.vectors[likely[:: len(likely) // _FITTED_ROWS + 1, 1] - 1])
 
 
-def _at_their_lengths(views: Floats) -> Floats:
-    width = (views.shape[1] - _SHAPES) // 2
-    views[:, :width] = _WHOLE * unit_rows(views[:, :width])
-    views[:, width:-_SHAPES] = _HEAD * unit_rows(views[:, width:-_SHAPES])
-    return views
+def mention_vectors(reduced: Floats, spans: SpanFeatures) -> Floats:
+    """Give each span's mean token and last token from (N, d) reduced vectors, side by side."""
+    parts = [average_ranges(reduced, spans.mentions), reduced[spans.mentions[:, 1] - 1, :_HEAD_AXES]]
+    return np.hstack(parts, dtype=np.float16)
 
 
-def _blocks(count: int) -> Iterator[slice]:
-    return (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK))
+@dataclass(frozen=True)
+class NameEmbeddings:
+    """K names as unit vectors in several spaces, each centred on the corpus's average name."""
+
+    spaces: list[Floats]
+    """All its words; its last word; its type; its type and edges; the words beside it."""
+    joint: Floats
+    """(K, d) the first three together."""
+    whitened: Floats
+    """(K, d) `joint`, with the axes that every name varies along damped."""
 
 
-def _reduce(vectors: np.ndarray, typical: Indices) -> Floats:
-    """Standardise (N, width) vectors, and keep the axes along which the `typical` rows differ most."""
-    sample = vectors[typical[:: len(typical) // 30_000 + 1]].astype(np.float32)
-    centre, spread = sample.mean(0), sample.std(0) + 0.01
-    sample -= centre
-    sample /= spread
-    axes = principal_axes(sample, _TOKEN_AXES)[0] / spread[:, None]
-    reduced = np.empty((len(vectors), axes.shape[1]), np.float32)
-    for rows in _blocks(len(vectors)):
-        reduced[rows] = (vectors[rows] - centre) @ axes
-    return reduced
+def embed_names(
+    network: SpanEncoder,
+    reduced: Floats,
+    tokens: TokenFeatures,
+    spans: SpanFeatures,
+    pooling: sparse.csr_array,
+    weights: Floats,
+    full_names: sparse.csr_array,
+) -> NameEmbeddings:
+    """Average each name's mentions by (K, M) `pooling`. Names shape the spaces by their (K,) `weights`."""
+    first, after = spans.mentions.T
+    joined = np.append(tokens.corpus.gaps != BLANK_LINE, False)
 
+    def at(places: Indices, present: Floats | float = 1.0) -> sparse.csr_array:
+        ones = np.full(len(places), present, np.float32), (np.arange(len(places)), places % len(reduced))
+        return pooling @ sparse.csr_array(ones, (len(places), len(reduced)))
 
-def _shapes(description: TokenFeatures) -> Floats:
-    """(N, `_SHAPES`)"""
-    boundaries = description.boundaries
-    cases = description.tokens.extras[:, [LOWER, TITLE, UPPER, MIXED, HAS_DIGIT]]
-    return np.column_stack([boundaries.named, boundaries.parts[:, :2], cases]).astype(np.float32)
+    def centred(vectors: Floats) -> Floats:
+        vectors = unit_rows(vectors)
+        vectors += _FULL_NAME_SHARE * (full_names @ vectors - full_names.sum(1)[:, None] * vectors)
+        return unit_rows(vectors - weights @ vectors / weights.sum())
+
+    states = pooling @ spans.states.astype(np.float32)
+    typed = [layer(torch.from_numpy(states)).numpy() for layer in (network.type_space, network.entity_space)]
+    near = np.ascontiguousarray(reduced[:, :_CONTEXT_AXES])
+    context = np.hstack([at(first - 1, joined[first]) @ near, at(after, joined[after]) @ near])
+    words = [
+        pooling @ average_ranges(reduced, spans.mentions),
+        at(after - 1) @ reduced[:, :_HEAD_AXES].copy(),
+    ]
+    spaces = list(map(centred, [*words, *typed, context]))
+
+    together = np.hstack(spaces[:3])
+    typical = np.argsort(-weights, kind="stable")[:_FITTED_ROWS]
+    axes, variances = principal_axes(together[typical] * np.sqrt(weights[typical, None]), _JOINT_AXES)
+    joint = unit_rows(together @ axes)
+    return NameEmbeddings(spaces, joint, unit_rows(joint / np.sqrt(variances + variances.mean() + 1e-9)))

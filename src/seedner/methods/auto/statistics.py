@@ -2,40 +2,41 @@
 
 import numpy as np
 
-from seedner.arrays import Indices
+from seedner.arrays import Floats
 from seedner.methods.auto.candidates import Candidates
-from seedner.methods.auto.scoring import NameScores
+from seedner.methods.auto.seed_features import KnownNames
 from seedner.model.candidate_stats import CandidateStats, example_places
 from seedner.text.ranges import overlapping, rows_of
 from seedner.text.spans import Spans
 
 _OVERLAPPED = 0.3
 """What a mention counts for where the tagger cut the text differently."""
+_LEAST_USES = 0.3
 
 
 def candidate_stats(
-    candidate_names: Candidates, name_scores: NameScores, taught: Indices, tagged: Spans
+    candidates: Candidates, known: KnownNames, beliefs: Floats, tagged: Spans
 ) -> CandidateStats:
-    """Names that are only ever fragments are left out. `taught` are the (K,) labels of seeds and answers."""
-    names, spans = candidate_names.names, candidate_names.spans
-    other = name_scores.of_names.shape[1] - 1
+    """Leave out the names that are only ever fragments. `beliefs` are the (K, L) names' probabilities."""
+    names, mentions, other = candidates.names, candidates.spans.mentions, known.label_count
     tagged = tagged[tagged.labels < other]
-    rows = rows_of(tagged.mentions, spans.mentions)
-    labels = np.full(len(spans.mentions), other)
+    rows = rows_of(tagged.mentions, mentions)
+    labels = np.full(len(mentions), other)
     labels[rows[rows >= 0]] = tagged.labels[rows >= 0]
     tallies = np.zeros((len(names), other + 1), np.int32)
     np.add.at(tallies, (names.of_mention, labels), 1)
 
-    fits = spans.opens * spans.closes * np.where(overlapping(spans.mentions, tagged.mentions), _OVERLAPPED, 1)
+    fits = candidates.spans.exact * np.where(overlapping(mentions, tagged.mentions), _OVERLAPPED, 1)
     whole = np.where(labels < other, 1, fits)
-    kept = np.flatnonzero((candidate_names.weights > 0) | (taught >= 0) | tallies[:, :other].any(1))
+    uses = np.bincount(names.of_mention, whole).astype(np.float32)
+    kept = np.flatnonzero((uses >= _LEAST_USES) | (known.labels >= 0))
     return CandidateStats(
         [names.spellings[row] for row in kept],
         names.counts[kept],
-        np.bincount(names.of_mention, whole)[kept].astype(np.float32),
-        name_scores.of_names[kept].astype(np.float32),
+        uses[kept],
+        np.column_stack([beliefs, 1 - beliefs.sum(1)])[kept].clip(0, 1).astype(np.float32),
         tallies[kept],
-        taught[kept],
-        candidate_names.vectors[kept],
-        example_places(candidate_names.description.corpus, names, whole > 0.5)[kept],
+        known.labels[kept],
+        candidates.embeddings.joint[kept].astype(np.float32),
+        example_places(candidates.corpus, names, whole > 0.5)[kept],
     )
