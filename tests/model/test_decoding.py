@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seedner.model.decoding import decode_spans
+from seedner.model.decoding import Decoder
+from seedner.nn.outputs import constrain
 from seedner.text.spans import Spans
 from seedner.text.tokens import tokenise
 
@@ -10,7 +11,8 @@ from seedner.text.tokens import tokenise
 def read(text, inside, links):
     logits = np.column_stack([inside, np.zeros(len(inside))]).astype(float)
     corpus = tokenise([text])
-    found = decode_spans(corpus, logits, np.array(links, float), Spans.empty(), 0)
+    constrain(continuations := np.array(links, float), corpus)
+    found = Decoder(0).find(corpus, logits, continuations, Spans.empty())
     return corpus.spell(found.mentions), found.scores
 
 
@@ -34,3 +36,8 @@ def test_any_odds_give_whole_spans_with_scores(tokens):
     texts, scores = read(" ".join(words), inside, links)
     assert all(any(map(str.isalnum, text)) and "\n\n" not in text for text in texts)
     assert ((scores > 0) & (scores < 1)).all()
+
+
+def test_a_version_is_whole_or_untagged():
+    assert read("see 2.3.9", [-5, 5, 5, 5, -2, -2], [-5] * 6)[0] == ["2.3.9"]
+    assert read("see 2.3.9", [-5, -5, -5, -5, 5, 5], [5] * 6)[0] == []

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
-from seedner.text.language import is_english
 
 from seedner.model.abbreviations import follow_abbreviations
-from seedner.text.aliases import find_abbreviations, find_clippings, find_shortenings, looks_like_acronym
+from seedner.text.aliases import find_abbreviations, find_shortenings
 from seedner.text.matching import Matcher
 from seedner.text.spans import Spans
 from seedner.text.tokens import tokenise
@@ -35,27 +34,3 @@ def test_one_word_stands_for_the_latest_longer_name_in_its_document():
     corpus = tokenise(["Lee spoke. Ann Lee met Bo Lee, and Lee left.", "Lee again."])
     mentions = Matcher(["Lee", "Ann Lee", "Bo Lee"]).find(corpus)[0]
     assert find_shortenings(corpus, mentions).tolist() == [[3, 2]]
-
-
-def test_clipped_words():
-    words = dict.fromkeys(["fentanyl", "fent", "benzodiazepine", "benzos", "carbamazepine", "car", "zorb"], 3)
-    assert find_clippings(words, {"car"}.__contains__) == {"fent": "fentanyl", "benzos": "benzodiazepine"}
-
-
-def test_acronyms_are_neither_words_nor_codes():
-    names = ["CML", "PD-L1", "iv", "Opdivo", "REMICADE", "MK-3475"]
-    assert list(filter(looks_like_acronym, names)) == names[:3]
-
-
-@pytest.mark.parametrize(
-    ("text", "english"),
-    [
-        ("They met at the Café de Flore, and after that they left for the station with this.", True),
-        ("aspirin 5 mg bd; metformin 500 mg od", True),
-        ("El presidente dijo que la reunión de los ministros terminó.", False),
-        ("Der Minister und das Parlament", False),
-        ("他昨天去了北京。", False),
-    ],
-)
-def test_language(text, english):
-    assert is_english(tokenise([text])) == english

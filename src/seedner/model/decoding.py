@@ -36,10 +36,12 @@ class Decoder:
             self.bonus * known.scores, sizes - 1
         )
         probabilities = softmax(logits)
-        # A code or an address is in a name as a whole, or not at all.
+        # A code or an address is in a name as a whole, or not at all. Its longer words say more.
         atoms = runs(settled & (continuations > 0))
         atoms = atoms[np.diff(atoms)[:, 0] > 1]
-        probabilities[members(atoms)] = np.repeat(means(probabilities, atoms), np.diff(atoms)[:, 0], axis=0)
+        letters = (corpus.ends - corpus.starts)[:, None].astype(np.float32)
+        pooled = means(probabilities * letters, atoms) / means(letters, atoms)
+        probabilities[members(atoms)] = np.repeat(pooled, np.diff(atoms)[:, 0], axis=0)
         inside = probabilities[:, -1] < 0.5
         units = runs(inside & np.roll(inside, 1) & (continuations > _LEAST_CONTINUATION))
         units = units[inside[units[:, 0]] & (totals(corpus.lettered, units) > 0)]

@@ -41,6 +41,12 @@ def first_weights(words: Words, outputs: int, random_state: int) -> dict[str, ND
     return drawn | {name: np.zeros(shape) for name, shape in zeros.items()}
 
 
+def with_more_outputs(weights: Mapping[str, NDArray[Any]], count: int) -> dict[str, NDArray[Any]]:
+    """Add outputs that start at zero."""
+    output, bias = np.pad(weights["output"], [(0, 0), (0, count)]), np.pad(weights["output_bias"], (0, count))
+    return {**weights, "output": output, "output_bias": bias}
+
+
 def train_word_network(
     start: Mapping[str, NDArray[Any]],
     words: Words,

@@ -2,11 +2,14 @@
 
 import json
 import random
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import seedner
+from seedner.learning.driver import relearn
 
 ROOT = Path(__file__).parents[3]
 TRUTH = json.loads((ROOT / "tests/data/example-names.json").read_text(encoding="utf-8"))
@@ -39,8 +42,10 @@ def test_dates_pronouns_and_openers_stay_out(model):
 
 
 def test_a_short_form_follows_its_full_name(model):
-    assert "Okarimo" in names_of(model, "COMPANY")
-    assert model.short_forms["Okarimo"] == "Okarimo Foods"
+    companies = {
+        short: model.short_forms[short] for short in names_of(model, "COMPANY") if short in model.short_forms
+    }
+    assert len(companies) >= 5 and all(full.startswith(f"{short} ") for short, full in companies.items())
 
 
 @pytest.mark.parametrize("mode", ["accurate", "fast"])
@@ -79,7 +84,7 @@ def test_a_script_without_spaces_takes_the_multilingual_encoder():
     forms = ["他昨天去了{0}，买了一些{1}。", "我们住在{0}，每天都要买{1}。", "在{0}，{1}的价格上涨了。"]
     texts = [generator.choice(forms).format(*map(generator.choice, (cities, goods))) for _ in range(300)]
     learned = seedner.learn(texts, {"CITY": cities[:5], "FOOD": goods[:4]}, options=QUICK)
-    assert learned.tagger.describer.language == "multilingual"
+    assert any("multilingual" in note for note in learned.notes)
     assert len(set(names_of(learned, "CITY")) & set(cities[5:])) >= 5
 
 
@@ -90,3 +95,28 @@ def test_another_encoder_is_kept_with_the_model(tmp_path):
     assert name in (tmp_path / "model/manifest.json").read_text()
     assert sum(city in TRUTH["CITY"] for city in names_of(loaded, "CITY")[:20]) >= 14
     assert ("Lisbon", "CITY") in found(loaded, "They opened a depot in Lisbon.")
+
+
+def test_the_language_can_be_given():
+    learned = seedner.learn(TEXTS[:3], SEEDS, language="es", options=QUICK)
+    assert "xlm-roberta" in learned.tagger.featurizer.own_encoder[0]
+    with pytest.raises(seedner.SeednerError, match="must be a code"):
+        seedner.learn(TEXTS, SEEDS, language="Spanish please")
+
+
+def test_a_label_keeps_both_kinds_of_its_names():
+    places = ["London", "Milan", "Nairobi", "Dubai", "Rotterdam", "Chicago"]
+    learned = seedner.learn(TEXTS, {"THING": [*places, "garlic", "butter", "honey"]}, options=QUICK)
+    names = set(names_of(learned))
+    assert len(names & set(TRUTH["CITY"])) >= 30 and len(names & set(TRUTH["INGREDIENT"])) >= 30
+    assert len(names & set(TRUTH["PERSON"])) <= 5
+
+
+def test_learning_again_from_the_cache_gives_the_same_names(model):
+    again = relearn(replace(model, settings=replace(model.settings, options=QUICK)))
+    assert again.lexicon == model.lexicon
+
+
+def test_no_learned_span_is_hopeless_and_no_rule_is_only_a_shape(model):
+    assert min(span.score for text in TEXTS[:6] for span in model.tag(text)) >= 0.3
+    assert not [rule.key for rule in model.rules if re.fullmatch(r'looks like "[Xx ]+"', str(rule.pattern))]

@@ -42,7 +42,9 @@ class AccurateTagger:
     def probabilities(self, spans: SpanFeatures, vectors: Floats, known: Spans) -> Floats:
         """Give the (M, L) probabilities of candidates that are already described."""
         hints = lexicon_hints(spans.mentions, known, self.classifier.outputs - 1)
-        return softmax(self.classifier(vectors, spans.states, spans.form, hints))[:, :-1]
+        own = softmax(self.classifier(vectors, spans.states, spans.form, hints))[:, :-1]
+        # A listed name's score rests on all its mentions in the corpus, and the classifier's on this one.
+        return np.where(hints > 0, np.sqrt(own * hints), own)
 
     def state(self) -> TaggerState:
         config, encoder = self.featurizer.state()

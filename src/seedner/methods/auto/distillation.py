@@ -16,12 +16,12 @@ from seedner.nn.outputs import CONTINUES, NOUN, WORD_OUTPUTS
 from seedner.nn.span_proposals import WordModel, shipped_word_model
 from seedner.nn.subwords import load_subwords, token_layout
 from seedner.nn.word_network import BLANK, WordNetwork
-from seedner.nn.word_training import train_word_network
+from seedner.nn.word_training import train_word_network, with_more_outputs
 from seedner.text.ranges import rows_of, spread
 from seedner.text.spans import Spans
 from seedner.text.tokens import Corpus
 
-_LEAST_STEPS, _MOST_STEPS, _TOKENS_PER_STEP = 150, 900, 100
+_LEAST_STEPS, _MOST_STEPS, _TOKENS_PER_STEP = 300, 900, 100
 _PLAIN_INTEREST = 0.15
 """How often training looks at a token outside names, beside one inside."""
 _OTHER_BIAS = 0.8
@@ -53,9 +53,7 @@ def distil(
         of_edges = binary_cross_entropy_with_logits(logits[:, :WORD_OUTPUTS], targets[rows], weights[rows])
         return of_edges + cross_entropy(logits[:, WORD_OUTPUTS:], wanted[rows])
 
-    start = dict(shipped_word_model(language).network.arrays)
-    start["output"] = np.pad(start["output"], [(0, 0), (0, label_count + 1)])
-    start["output_bias"] = np.pad(start["output_bias"], (0, label_count + 1))
+    start = with_more_outputs(shipped_word_model(language).network.arrays, label_count + 1)
     words, layout = _in_three_cases(corpus)
     arrays = train_word_network(
         start,

@@ -3,7 +3,7 @@
 It was trained on simulated tasks from other corpora, and serves ten seeds, long lists and answers alike.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
@@ -12,6 +12,7 @@ from safetensors.numpy import load_file
 from seedner.arrays import Floats, sigmoid
 from seedner.methods.auto.bootstrap_features import bootstrap_features
 from seedner.methods.auto.candidates import Candidates
+from seedner.methods.auto.seed_clusters import split_kinds
 from seedner.methods.auto.seed_features import FeatureTable, KnownNames, seed_features
 from seedner.methods.auto.type_transfer import BorrowedTypes, TypeInventory, borrow_types
 from seedner.nn.perceptron import Perceptron
@@ -59,19 +60,16 @@ class Bootstrap:
 
 
 def score_candidates(
-    candidates: Candidates,
-    known: KnownNames,
-    label_vectors: Floats,
-    types: TypeInventory,
-    rounds: Sequence[Perceptron] = (),
+    candidates: Candidates, known: KnownNames, label_vectors: Floats, types: TypeInventory
 ) -> list[Floats]:
     """Give the (M, L) probabilities after each round. A label without any seed scores zero."""
-    present = np.intersect1d(known.labels, np.arange(known.label_count))
-    labels = np.where(known.labels < 0, -1, np.searchsorted(present, known.labels))
-    borrowed = borrow_types(candidates, labels, label_vectors[present], types)
-    task = Bootstrap(candidates, KnownNames(labels, known.answered, len(present)), borrowed)
-    columns = np.eye(known.label_count, dtype=np.float32)[present]
-    return [task.advance(score) @ columns for score in rounds or shipped_rounds()]
+    kinds, owners = split_kinds(candidates.embeddings.joint, known)
+    task = Bootstrap(candidates, kinds, borrow_types(candidates, kinds.labels, label_vectors[owners], types))
+    columns = np.eye(known.label_count, dtype=np.float32)[owners]
+    # The scorer may doubt a seed, but a name that the user answered or blocked takes no other label.
+    settled = known.answered | (known.labels == known.label_count)
+    allowed = np.where(settled[:, None], known.one_hot, 1)[candidates.names.of_mention]
+    return [task.advance(score) @ columns * allowed for score in shipped_rounds()]
 
 
 def rounds_from(arrays: Mapping[str, Floats]) -> list[Perceptron]:
