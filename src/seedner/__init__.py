@@ -7,7 +7,7 @@ from seedner.errors import SeednerError
 from seedner.records import Document, Entity, Seed
 
 if TYPE_CHECKING:
-    from seedner.active.entry_points import answer, decisions, explain, questions, undo
+    from seedner.active.entry_points import answer, decisions, diff, explain, questions, undo
     from seedner.api import Model, load
     from seedner.evaluation import evaluate
     from seedner.formats.reader import read_documents
@@ -27,6 +27,7 @@ __all__ = [
     "SeednerError",
     "answer",
     "decisions",
+    "diff",
     "evaluate",
     "explain",
     "learn",
@@ -47,6 +48,7 @@ _MODULES = {
     "Model": "api",
     "answer": "active.entry_points",
     "decisions": "active.entry_points",
+    "diff": "active.entry_points",
     "evaluate": "evaluation",
     "explain": "active.entry_points",
     "learn": "learning.driver",

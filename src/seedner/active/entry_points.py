@@ -1,4 +1,4 @@
-"""`seedner.questions`, `answer`, `explain`, `decisions` and `undo`, on a model or on a model's folder."""
+"""The public functions that take a model or a model's folder."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from seedner.active.explanation import Explanation, explain_name
 from seedner.active.questions import Question, QuestionRanker
 from seedner.active.session import Session
-from seedner.api import Model
+from seedner.api import Model, load
 from seedner.errors import InputError
 from seedner.learning.driver import relearn
 from seedner.model.answers import Answer, check_answer
 from seedner.model.decisions import Decision
+from seedner.model.differences import Difference, diff_lexicons
 from seedner.model.working_cache import read_corpus
 from seedner.progress import Progress, silent
 
@@ -63,3 +64,12 @@ def explain(model: ModelOrFolder, name: str) -> Explanation:
     if isinstance(model, Model):
         return explain_name(model, name, read_corpus(model.cache) if model.cache else None)
     return Session(model).explain(name)
+
+
+def diff(old: ModelOrFolder, new: ModelOrFolder) -> list[Difference]:
+    """List the names that the new model adds, drops and relabels, commonest first."""
+    return diff_lexicons(as_model(old).lexicon, as_model(new).lexicon)
+
+
+def as_model(model: ModelOrFolder) -> Model:
+    return model if isinstance(model, Model) else load(model)

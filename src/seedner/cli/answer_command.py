@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from seedner.cli import arguments
 from seedner.cli.console import Console, counted, one_line
+from seedner.cli.diff_command import sum_up
 from seedner.errors import SeednerError, some
 
 if TYPE_CHECKING:
@@ -60,24 +61,16 @@ def update_and_report(session: "Session", before: "Model") -> None:
             after = session.update(console.progress)
         except SeednerError as error:
             raise type(error)(f"the answers are kept, but the model was not updated: {error}") from None
-    lines = [*_changes(before, after), f"Updated {session.path}."]
+    lines = [*describe_update(before, after), f"Updated {session.path}."]
     for line in lines if stale else ["The model has nothing new to learn from."]:
         print(one_line(line))
 
 
-def _changes(before: "Model", after: "Model") -> Iterator[str]:
-    width = max(map(len, after.labels))
+def describe_update(before: "Model", after: "Model") -> Iterator[str]:
+    from seedner.model.differences import diff_lexicons
+
+    yield from sum_up(diff_lexicons(before.lexicon, after.lexicon))
     answered = [entry.name for entry in after.lexicon if entry.origin == "answer" and not entry.count]
-    for label in after.labels:
-        old, new = (
-            {e.name: e.count for e in model.lexicon if e.label == label and e.origin == "learned"}
-            for model in (before, after)
-        )
-        gained = sorted(new.keys() - old.keys(), key=lambda name: (-new[name], name))
-        line = (
-            f"{label:<{width}}  {counted(len(new), 'learned name')}, {len(old.keys() - new.keys()):,} dropped"
-        )
-        yield f"{line}, {len(gained):,} new{': ' * bool(gained)}{', '.join(gained[:5])}"
     known = {entry.name for entry in before.lexicon}
     if unseen := [name for name in answered if name not in known]:
         yield f"Note: answered, but never found in the corpus: {some(unseen)}"

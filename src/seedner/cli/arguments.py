@@ -65,6 +65,9 @@ Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Work on a running Dask cluster, such as tcp://10.0.0.1:8786.")
 ]
 NoLexicon = Annotated[bool, Option("--no-lexicon", help="Leave the lexicon out, and label by context alone.")]
+TableOut = Annotated[
+    Path | None, Option(metavar="FILE", help="A CSV, TSV or xlsx file, if not standard output.")
+]
 MinScore = Annotated[
     float | None,
     Option(metavar="X", help="Drop spans that score below X, from 0 to 1: more precision, less recall."),

@@ -10,6 +10,7 @@ import typer
 from seedner.cli.answer_command import answer
 from seedner.cli.console import prepare_streams, say
 from seedner.cli.decision_commands import decisions, undo
+from seedner.cli.diff_command import diff
 from seedner.cli.evaluate_command import evaluate
 from seedner.cli.explain_command import explain
 from seedner.cli.export_command import export
@@ -27,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (learn, tag, evaluate, explain, review, questions, answer, decisions, undo, export):
+for command in (learn, tag, evaluate, explain, review, questions, answer, decisions, undo, diff, export):
     app.command(short_help=str(command.__doc__).partition("\n")[0])(command)
 
 

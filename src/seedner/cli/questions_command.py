@@ -1,6 +1,5 @@
 """`seedner questions`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -14,9 +13,7 @@ from seedner.records import OTHER
 def questions(
     model: arguments.ModelPath,
     count: Annotated[int, Option(metavar="N", min=1, help="How many to ask.")] = 20,
-    out: Annotated[
-        Path | None, Option(metavar="FILE", help="A CSV, TSV or xlsx file, if not standard output.")
-    ] = None,
+    out: arguments.TableOut = None,
 ) -> None:
     """Write a sheet of the questions whose answers would help most.
 
