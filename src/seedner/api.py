@@ -66,8 +66,7 @@ class Model(Parts):
                     (n, span.start, span.end) for n, document in enumerate(batch) for span in document.spans
                 ]
             else:
-                corpus = labeller.lookup.matcher.split_particles(corpus)
-                found = labeller.tag(corpus, min_score or 0)
+                corpus, found = labeller.tag(corpus, min_score or 0)
                 places = zip(*corpus.locate(found.mentions).T.tolist(), strict=True)
             spans: list[list[Entity]] = [[] for _ in batch]
             scores = found.scores.astype(float).round(3).tolist()

@@ -102,7 +102,7 @@ def explain_name(model: Model, name: str, corpus: Corpus | None) -> Explanation:
     rules = [(model.rules[row], times) for row, times in Counter(r for rows in matched for r in rows).items()]
     rules.sort(key=lambda pair: (pair[0].origin != "user", -pair[0].weight * pair[1]))
 
-    labels, stats = [*model.labels, OTHER], read_candidate_stats(model.cache)
+    labels, stats = [*model.labels, OTHER], read_candidate_stats(model)
     scores, tagged, nearest = {}, {}, []
     if stats is not None and (row := _row_of(stats, name, label and labels.index(label))) is not None:
         scores = {labels[n]: round(float(stats.scores[row, n]), 3) for n in np.argsort(-stats.scores[row])}

@@ -42,7 +42,7 @@ class QuestionRanker:
     def __init__(self, model: Model) -> None:
         source = read_input(model.cache)
         self._texts, self._labels = source.texts, [*model.labels, OTHER]
-        self._stats = stats = read_candidate_stats(model.cache) or _stats_by_lexicon(model, source)
+        self._stats = stats = read_candidate_stats(model) or _stats_by_lexicon(model, source)
         self._probabilities = probabilities_of(stats)
         self._keys = list(map(name_key, stats.names))
         settled = Matcher(entry.name for entry in model.lexicon if entry.origin == "seed")

@@ -65,6 +65,10 @@ Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Work on a running Dask cluster, such as tcp://10.0.0.1:8786.")
 ]
 NoLexicon = Annotated[bool, Option("--no-lexicon", help="Leave the lexicon out, and label by context alone.")]
+PatternOption = Annotated[
+    list[str] | None,
+    Option(metavar="LABEL=REGEX", help="A regular expression that finds spans by itself. May be repeated."),
+]
 TableOut = Annotated[
     Path | None, Option(metavar="FILE", help="A CSV, TSV or xlsx file, if not standard output.")
 ]
@@ -143,6 +147,11 @@ def pairs(values: Iterable[str] | None, option: str, shape: str) -> list[tuple[s
         if not (left.strip() and right.strip()):
             raise InputError(f"{option} takes {shape}, not {left + equals + right!r}")
     return [(left.strip(), right.strip()) for left, _, right in split]
+
+
+def patterns(values: Iterable[str] | None) -> dict[str, list[str]]:
+    listed = pairs(values, "--pattern", "LABEL=REGEX")
+    return {label: [regex for its, regex in listed if its == label] for label, _ in listed}
 
 
 def destination(out: Path | None) -> Path | None:

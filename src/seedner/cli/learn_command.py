@@ -35,6 +35,7 @@ def learn(
         ),
     ] = None,
     seed: Annotated[list[str] | None, Option(metavar="LABEL=NAME", help="One seed. May be repeated.")] = None,
+    pattern: arguments.PatternOption = None,
     label: Annotated[
         str | None, Option("--label", metavar="LABEL", help="The label of a list of seeds that has none.")
     ] = None,
@@ -88,7 +89,7 @@ def learn(
     """
     from seedner.model.folder import OWN_FILES, check_destination
 
-    if not seeds and not seed:
+    if not (seeds or seed or pattern):
         raise InputError("there are no seeds; give a file with --seeds, or names with --seed LABEL=NAME")
     check_destination(out)
     lists = [_labelled(value, label) if not Path(value).exists() else (value, label) for value in seeds or ()]
@@ -122,6 +123,7 @@ def learn(
         model = seedner.learn(
             read.documents,
             listed,
+            patterns=arguments.patterns(pattern),
             method=method,
             given_mentions=given_mentions,
             encoder=encoder,
@@ -154,7 +156,9 @@ def _summary(model: "Model", out: Path, unused: list[str], corpus: list[str]) ->
         learned = [entry.name for entry in entries if entry.origin == "learned"]
         seeds = [entry for entry in entries if entry.origin == "seed"]
         found = sorted((entry for entry in seeds if entry.count), key=lambda entry: -entry.count)
-        if model.settings.method == "match":
+        if label not in model.outputs:
+            line, examples = "found by its patterns alone", []
+        elif model.settings.method == "match":
             line, examples = (
                 f"{len(found):,} of {counted(len(seeds), 'seed')} found",
                 [e.name for e in found[:5]],
@@ -175,11 +179,11 @@ def _summary(model: "Model", out: Path, unused: list[str], corpus: list[str]) ->
             for name, label in model.doubted.items()
         )
         yield f"Seeds that are unlike the rest of their label: {some(doubts, 10)}"
-    edits = model.edits
+    edits, regexes = model.edits, {str(rule.pattern) for rule in model.rules if rule.pattern.regex}
     kept = {
         "answer": len(edits.answers),
         "deleted name": len(edits.deletions),
-        "changed rule": len(edits.rules),
+        "changed rule": sum(rule.pattern not in regexes for rule in edits.rules.values()),
     }
     if any(kept.values()):
         yield f"Kept from the earlier model: {', '.join(counted(n, noun) for noun, n in kept.items() if n)}"

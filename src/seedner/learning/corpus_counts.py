@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import astuple, replace
 
 from seedner.learning.archive import Archive, open_shard
+from seedner.model.label_mapping import MappedTagger
 from seedner.model.lexicon import Entry, Lookup, learned_score
-from seedner.model.tagger import Tagger
 from seedner.text.matching import Matcher, name_key, tidy_name
 from seedner.text.names import count_spellings, usual_spellings
 from seedner.text.tokens import Corpus
@@ -24,7 +24,7 @@ def count_corpus(
     archive: Archive,
     entries: Sequence[Entry],
     labels: Sequence[str],
-    tagger: Tagger | None,
+    tagger: MappedTagger | None,
     sample: Corpus | None,
 ) -> bytes:
     """Count the `entries`, and any names that `tagger` finds and the `sample` lacks."""
@@ -63,7 +63,7 @@ def with_corpus_counts(entries: Sequence[Entry], corpus_counts: bytes) -> list[E
 
 
 def _find_new(
-    archive: Archive, entries: Sequence[Entry], labels: Sequence[str], tagger: Tagger, sample: Corpus
+    archive: Archive, entries: Sequence[Entry], labels: Sequence[str], tagger: MappedTagger, sample: Corpus
 ) -> list[Entry]:
     """Each with the number of times that it was tagged, and the sum of its scores."""
     found: dict[tuple[str, str], Entry] = {}
@@ -85,7 +85,7 @@ def _find_new(
     return [entry for first, entry in zip(matcher.firsts, names, strict=True) if first not in seen]
 
 
-def _tag_shard(shared: tuple[Lookup, Tagger, Sequence[str], bool], shard: bytes) -> list[Entry]:
+def _tag_shard(shared: tuple[Lookup, MappedTagger, Sequence[str], bool], shard: bytes) -> list[Entry]:
     lookup, tagger, labels, given = shared
     corpus, mentions = open_shard(shard, given)
     known = lookup.label(*lookup.match(corpus, mentions), keep_unknown=given)

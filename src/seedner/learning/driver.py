@@ -11,6 +11,13 @@ from seedner.arrays import Indices
 from seedner.encoder.references import without_paths
 from seedner.errors import InputError, some
 from seedner.learning.corpus_counts import with_corpus_counts
+from seedner.learning.given_patterns import (
+    Patterns,
+    list_patterns,
+    outside_patterns,
+    pattern_labels,
+    with_patterns,
+)
 from seedner.learning.large_corpus import Scan, scan_corpus
 from seedner.learning.seeds import (
     Seeds,
@@ -21,7 +28,7 @@ from seedner.learning.seeds import (
     unify_labels,
 )
 from seedner.methods.catalogue import Learner, find_learner
-from seedner.methods.task import Task
+from seedner.methods.task import Learned, Task
 from seedner.model.decisions import Record
 from seedner.model.folder import CORPUS_COUNTS, INPUT, Folder, check_destination, locked
 from seedner.model.lexicon import Entry, Lookup, case_key, learned_score
@@ -52,8 +59,9 @@ class _Past:
 
 def learn(
     documents: DocumentLike | Iterable[DocumentLike],
-    seeds: Seeds,
+    seeds: Seeds = (),
     *,
+    patterns: Patterns | None = None,
     method: Method = Settings.method,
     given_mentions: bool = Settings.given_mentions,
     encoder: str | os.PathLike[str] | None = Settings.encoder,
@@ -68,6 +76,7 @@ def learn(
     `documents` are strings, records with a "text", or `Document`s, and `seeds` map each label to its names
     or come from `read_seeds`. With `given_mentions`, only the documents' own spans are candidates; their
     labels are never read. `options` are the method's own settings. Remarks are in the model's `notes`.
+    `patterns` map labels to regular expressions, which find spans by themselves.
     If the folder `previous` holds a model, its edits and answers are kept and learned from.
     """
     settings = Settings(
@@ -78,8 +87,13 @@ def learn(
         random_state=random_state,
         options=dict(options or {}),
     )
-    settings, listed = without_paths(settings), list_seeds(seeds)
+    rules = list_patterns(patterns)
+    settings, listed = (
+        without_paths(settings),
+        list_seeds(seeds, needed=all(r.label.upper() == OTHER for r in rules)),
+    )
     past = _Past(Record(), ()) if previous is None else _past_in(Path(previous), listed)
+    past = replace(past, record=with_patterns(past.record, rules, afresh=True))
     with scan_corpus(documents, listed, find_learner(settings).most_tokens, given_mentions, progress) as scan:
         corpus, given = _corpus(scan.documents, given_mentions)
         source = TrainingInput(corpus.texts, listed, given)
@@ -119,31 +133,35 @@ def _fit(
     notes: list[str] = []
     learner, edits = find_learner(settings), past.record.edits
     seeds = unify_labels(source.seeds, notes)
-    labels = sorted({seed.label for seed in seeds} - {OTHER})
+    seeded = sorted({seed.label for seed in seeds} - {OTHER})
+    # To a method, a label that has only patterns is OTHER.
+    labels = [*seeded, *pattern_labels(edits, seeded)]
     seeds = distinct_seeds(seeds, labels, notes)
     typed = [Entry(seed.name, seed.label, 1.0, 0, "seed", seed.id) for seed in seeds]
     given = Listing(count_entries(typed, corpus, source.given))
     out, answers = edits.lessons(given, labels)
     notes += overruled_seeds(given, out, edits, labels)
     taught = [seeds[row] for row in sorted(set(range(len(seeds))).difference(out))]
-    taught += [Seed(answer.name, answer.label, answer.id) for answer in answers]
+    taught += [Seed(a.name, a.label if a.label in seeded else OTHER, a.id) for a in answers]
 
     # What was learned of a name before its answer stays underneath, for an undo and for its other case.
     answered = {name_key(answer.name) for answer in answers}
     beneath = [e for e in past.lexicon if answered and e.origin == "learned" and name_key(e.name) in answered]
     entries = [*given.lexicon, *(entry for entry in beneath if entry.label in labels)]
     entries += count_entries(answers, corpus, source.given) if answers else []
-    lookup = Lookup(edits.on(Listing(entries), labels).lexicon, labels)
+    edited = edits.on(Listing(entries), labels)
+    lookup = Lookup(edited.lexicon, labels)
     known = lookup.label(*lookup.match(corpus, source.given))
     known = known[is_typed(known)]
-    notes += _check_occurrences(known, labels, settings, learner)
+    notes += _check_occurrences(known, seeded, settings, learner)
 
-    task = Task(corpus, taught, labels, known.mentions, known.labels, source.given, settings, progress)
-    learned = learner.learn(replace(task, cache=earlier, answered=len(answers)))
+    numbers = known.labels.clip(max=len(seeded))
+    task = Task(corpus, taught, seeded, known.mentions, numbers, source.given, settings, progress)
+    learned = learner.learn(replace(task, cache=earlier, answered=len(answers))) if seeded else Learned()
     cache |= learned.cache
 
-    entries += _new_entries(learned.names, lookup)
-    if scan and (corpus_counts := scan.corpus_counts(entries, labels, learned)):
+    entries += outside_patterns(_new_entries(learned.names, lookup), corpus, edited.rules, labels)
+    if scan and (corpus_counts := scan.corpus_counts(entries, labels, learned, seeded)):
         cache[CORPUS_COUNTS] = corpus_counts
     if CORPUS_COUNTS in cache:
         with opened(cache, CORPUS_COUNTS) as corpus_counts:
@@ -165,6 +183,7 @@ def _fit(
         {name: label for name, label in learned.doubted.items() if name_key(name) not in edits.closed},
         lessons=edits.digest(given, labels),
         cache=cache,
+        tagger_labels=None if seeded == labels else seeded,
     ).under(past.record)
     return replace(model, quotes=quote_names(labels, model.lexicon, corpus))
 
@@ -191,7 +210,7 @@ def _check_occurrences(
     occurring = set(known.labels.tolist())
     absent = [label for number, label in enumerate(labels) if number not in occurring]
     where = "among the given mentions" if settings.given_mentions else "in the corpus"
-    if absent == labels and learner.needs_mentions:
+    if absent and absent == labels and learner.needs_mentions:
         raise InputError(
             f"no seed occurs {where} under a single label; give names as the documents spell them, "
             "or add documents"

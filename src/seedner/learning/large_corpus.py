@@ -9,6 +9,7 @@ from seedner.learning.archive import Archive
 from seedner.learning.archive_subsample import subsample_archive
 from seedner.learning.corpus_counts import count_corpus
 from seedner.methods.task import Learned
+from seedner.model.label_mapping import MappedTagger
 from seedner.model.lexicon import Entry
 from seedner.progress import Progress
 from seedner.records import Document, DocumentLike, Seed, as_documents
@@ -33,16 +34,17 @@ class Scan:
     progress: Progress
 
     def corpus_counts(
-        self, entries: Sequence[Entry], labels: Sequence[str], learned: Learned
+        self, entries: Sequence[Entry], labels: Sequence[str], learned: Learned, outputs: Sequence[str]
     ) -> bytes | None:
         """What `with_corpus_counts` adds to the entries, or `None` if the method saw all that there is."""
         sample = learned.subsample
+        fast = MappedTagger(learned.fast, outputs, labels) if learned.fast else None
         if self.archive is not None:
-            return count_corpus(self.archive, entries, labels, learned.fast, sample)
-        if sample is None or learned.fast is None or len(sample) < _FULL * self.sample_tokens:
+            return count_corpus(self.archive, entries, labels, fast, sample)
+        if sample is None or fast is None or len(sample) < _FULL * self.sample_tokens:
             return None
         with closing(Archive(self.documents, self.given, self.progress)) as archive:
-            return count_corpus(archive, entries, labels, learned.fast, sample)
+            return count_corpus(archive, entries, labels, fast, sample)
 
 
 @contextmanager

@@ -19,10 +19,10 @@ from seedner.text.tokens import TOKEN, Corpus
 Seeds = Mapping[str, Iterable[str] | str] | Iterable[Seed]
 
 
-def list_seeds(seeds: Seeds) -> list[Seed]:
+def list_seeds(seeds: Seeds, *, needed: bool = True) -> list[Seed]:
     """Without stray white space or empty names."""
     listed = list(_listed(seeds))
-    if all(seed.label.casefold() == OTHER.casefold() for seed in listed):
+    if needed and all(seed.label.casefold() == OTHER.casefold() for seed in listed):
         raise InputError(
             f'there are no seeds for any label but {OTHER}; give some, as in {{"DRUG": ["Opdivo"]}}'
         )

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from seedner.arrays import Indices, Mask
 from seedner.model.folder import CANDIDATE_STATS
-from seedner.model.working_cache import Cache, as_array, opened, pack
+from seedner.model.label_mapping import label_numbers
+from seedner.model.parts import Parts
+from seedner.model.working_cache import as_array, opened, pack
 from seedner.text.names import Names
 from seedner.text.tokens import Corpus
 
@@ -42,12 +44,17 @@ def write_candidate_stats(stats: CandidateStats) -> bytes:
     return pack(vars(stats) | {"names": as_array(stats.names), "vectors": stats.vectors.astype(np.float16)})
 
 
-def read_candidate_stats(cache: Cache) -> CandidateStats | None:
-    if CANDIDATE_STATS not in cache:
+def read_candidate_stats(parts: Parts) -> CandidateStats | None:
+    """Read them with a column for each label that the model has now."""
+    if CANDIDATE_STATS not in parts.cache:
         return None
-    with opened(cache, CANDIDATE_STATS) as data:
+    with opened(parts.cache, CANDIDATE_STATS) as data:
         arrays: dict[str, Any] = safetensors.numpy.load(data)
         names, vectors = json.loads(arrays["names"].tobytes()), arrays["vectors"].astype(np.float32)
+        numbers = label_numbers(parts.outputs, parts.labels)
+        for name in ("scores", "tagged"):
+            arrays[name] = arrays[name] @ np.eye(len(parts.labels) + 1, dtype=arrays[name].dtype)[numbers]
+        arrays["taught"] = np.append(numbers, -1)[arrays["taught"]]
         return CandidateStats(**arrays | {"names": names, "vectors": vectors})
 
 

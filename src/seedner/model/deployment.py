@@ -60,6 +60,7 @@ def _bare(parts: Parts) -> Parts:
         without_paths(parts.settings),
         fast=parts.fast,
         rules=rules,
+        tagger_labels=parts.tagger_labels,
     ).under(Record().adding(_SOURCE, changes))
     return replace(bare, lessons=bare.edits.digest(bare.learned, bare.labels))
 

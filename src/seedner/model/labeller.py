@@ -10,12 +10,13 @@ from seedner.errors import InputError
 from seedner.model.abbreviations import follow_abbreviations
 from seedner.model.corrections import Corrections
 from seedner.model.fast_tagger import FastTagger
+from seedner.model.label_mapping import MappedTagger
 from seedner.model.lexicon import Lookup
 from seedner.model.parts import Parts, StoredTagger
 from seedner.model.precedence import Origin, is_typed, overrule, resolve, settle
 from seedner.model.rule_tagger import RuleTagger
 from seedner.model.tagger import Tagger
-from seedner.model.user_rules import UserRules, rule_candidates
+from seedner.model.user_rules import UserRules, regex_spans, rule_candidates
 from seedner.nn.span_proposals import WordModel, shipped_word_model
 from seedner.rules.decision_list import DecisionList, Rule
 from seedner.rules.patterns import find_matches
@@ -35,7 +36,9 @@ class Labeller:
         self._parts, self._by_rules, self._lexicon = parts, mode == "rules", lexicon
         self._tagger = None if self._by_rules else _choose_tagger(parts, mode)
         own_rules = [rule for rule in parts.rules if rule.origin == "user"]
-        self._user_rules = UserRules(own_rules, parts.labels) if own_rules else None
+        self._regexes = [rule for rule in own_rules if rule.pattern.regex]
+        on_candidates = [rule for rule in own_rules if not rule.pattern.regex]
+        self._user_rules = UserRules(on_candidates, parts.labels) if on_candidates else None
         if not (lexicon or self._tagger or (parts.rules if self._by_rules else own_rules)):
             lacks = "rules" if self._by_rules else "tagger"
             raise InputError(f"this model has no {lacks}, so it can tag nothing without its lexicon")
@@ -46,14 +49,20 @@ class Labeller:
     def lookup(self) -> Lookup:
         return Lookup(self._entries, self._parts.labels)
 
-    def tag(self, corpus: Corpus, min_score: float = 0) -> Spans:
-        """Find and label mentions, in text order and without overlaps. `min_score` spares the user's own."""
+    def tag(self, corpus: Corpus, min_score: float = 0) -> tuple[Corpus, Spans]:
+        """Find and label mentions, in text order and without overlaps. `min_score` spares the user's own.
+
+        They come with their corpus, in which a token is cut if a name or a regular expression ends inside it.
+        """
         if not len(corpus):
-            return Spans.empty()
+            return corpus, Spans.empty()
+        corpus = self.lookup.matcher.split_particles(corpus)
+        corpus, matched = regex_spans(corpus, self._regexes, self._parts.labels)
         known = self._look_up(self.lookup, corpus, None)
         # A longer learned name can hide a typed one from the whole lexicon's matches.
         own = known if self._typed is self.lookup else self._look_up(self._typed, corpus, None)
         own = own[is_typed(own) & self._is_not_shadowed(own, known)]
+        own = resolve(own + matched) if len(matched) else own
         if self._tagger:
             found = self._tagger.tag(corpus, known)
         else:
@@ -65,7 +74,7 @@ class Labeller:
         found = replace(found, origins=np.where(is_typed(found), Origin.LEARNED_NAME, found.origins))
         found = found[(found.labels < self._other) & (found.scores.astype(float).round(3) >= min_score)]
         found = settle(corpus, own, found, self._other)
-        return self._corrected(corpus, found) if self._lexicon else found
+        return corpus, self._corrected(corpus, found) if self._lexicon else found
 
     def classify(self, corpus: Corpus, given: Indices, min_score: float = 0) -> Spans:
         """Label exactly the (M, 2) given mentions. A learned label below `min_score` becomes OTHER."""
@@ -77,6 +86,8 @@ class Labeller:
         elif self._by_rules:
             found = replace(known, scores=np.where(known.origins == Origin.HINT, 0, known.scores))
             found = overrule(found, self._apply_rules(corpus, given))
+        if self._regexes:
+            found = UserRules(self._regexes, self._parts.labels).relabel(corpus, found)
         if self._user_rules:
             found = self._user_rules.relabel(corpus, found)
         scores = found.scores.astype(float).round(3)
@@ -87,6 +98,10 @@ class Labeller:
         """Give the (M, 2) mentions that a rule of the user's would match."""
         if not len(corpus):
             return np.zeros((0, 2), np.int64)
+        if rule.pattern.regex:  # Whole tokens, since the caller keeps its own corpus.
+            cut, found = regex_spans(corpus, [rule], self._parts.labels)
+            places = cut.locate(found.mentions).tolist()
+            return np.array([corpus.cover(*place) for place in places], np.int64).reshape(-1, 2)
         tried = rule_candidates(self._word_model.proposals(corpus), any_word=bool(rule.pattern.tests))
         matched = tried[find_matches(corpus, tried, [rule.pattern])[:, 0]]
         return matched[first_fit(matched)]
@@ -115,7 +130,7 @@ class Labeller:
     def _tag_by_rules(self, corpus: Corpus, known: Spans) -> Spans:
         """Join the lexicon's matches with the candidates that the decision list labels."""
         known = known[known.origins != Origin.HINT]
-        if not self._parts.rules:
+        if not self._decision_list.rules:
             return known
         # The papers' methods learn their rules on proper names alone.
         ruled = self._apply_rules(
@@ -145,7 +160,7 @@ class Labeller:
 
     @cached_property
     def _decision_list(self) -> DecisionList:
-        return DecisionList(self._parts.rules, self._parts.labels)
+        return DecisionList([r for r in self._parts.rules if not r.pattern.regex], self._parts.labels)
 
     @cached_property
     def _fast(self) -> FastTagger | None:
@@ -158,7 +173,7 @@ class Labeller:
         return self._fast.word_model if self._fast else shipped_word_model("english")
 
 
-def _choose_tagger(parts: Parts, mode: Mode) -> Tagger | StoredTagger | None:
+def _choose_tagger(parts: Parts, mode: Mode) -> Tagger | StoredTagger | MappedTagger | None:
     if parts.tagger is not None and mode == "fast" and parts.fast is None:
         raise InputError(
             f"this model, learned by {parts.settings.method}, has no fast tagger; learn with the default "
@@ -166,4 +181,9 @@ def _choose_tagger(parts: Parts, mode: Mode) -> Tagger | StoredTagger | None:
         )
     if getattr(parts.tagger, "kind", None) == RuleTagger.kind:  # It is the rules, as they have been edited.
         return RuleTagger(parts.rules, parts.labels)
-    return parts.fast if mode == "fast" else parts.tagger
+    tagger = parts.fast if mode == "fast" else parts.tagger
+    return (
+        MappedTagger(tagger, parts.outputs, parts.labels)
+        if tagger and parts.outputs != parts.labels
+        else tagger
+    )

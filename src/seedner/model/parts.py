@@ -85,6 +85,12 @@ class Parts:
     """`Edits.digest` of the decisions that the taggers have learned from."""
     cache: Cache = field(default_factory=dict, repr=False, compare=False)
     """What questions and updates need, the documents' text included. Tagging never reads it."""
+    tagger_labels: Sequence[str] | None = field(default=None, repr=False)
+    """The label that each of the taggers' outputs stands for, if those are not just the `labels`."""
+
+    @property
+    def outputs(self) -> Sequence[str]:
+        return self.labels if self.tagger_labels is None else self.tagger_labels
 
     @property
     def edits(self) -> Edits:

@@ -80,7 +80,7 @@ def pack_parts(parts: Parts) -> tuple[dict[str, Any], dict[str, bytes]]:
         files |= {**cache, QUOTES: dumps(parts.quotes).encode()}
     settings = asdict(parts.settings) | {"options": dict(sorted(parts.settings.options.items()))}
     manifest = {"labels": parts.labels, "settings": settings, "notes": parts.notes, "doubted": parts.doubted}
-    return manifest | taggers | {"lessons": parts.lessons}, files
+    return manifest | taggers | {"lessons": parts.lessons, "tagger_labels": parts.tagger_labels}, files
 
 
 def read_parts(path: Path, taggers: Mapping[str, Rebuild], note: Note) -> Parts:
@@ -113,7 +113,7 @@ def read_unedited(folder: Folder, taggers: Mapping[str, Rebuild]) -> Parts:
     """Read a model as it was learned."""
     manifest = folder.manifest
     with _fitting(folder):
-        labels = _strings(manifest["labels"])
+        labels, outputs = _strings(manifest["labels"]), manifest.get("tagger_labels")
         tagger, fast = (
             _tagger(manifest[role], name, folder, taggers) for role, name in _TAGGER_FILES.items()
         )
@@ -130,6 +130,7 @@ def read_unedited(folder: Folder, taggers: Mapping[str, Rebuild]) -> Parts:
             fast=fast,
             doubted=dict(manifest["doubted"]),
             cache=StoredCache(folder),
+            tagger_labels=None if outputs is None else _strings(outputs),
             **(format_1.read_learned if folder.version == 1 else _read_learned)(folder, labels),
         )
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from seedner.arrays import Indices
-from seedner.model.precedence import Origin, overrule
+from seedner.model.label_mapping import label_numbers
+from seedner.model.precedence import Origin, overrule, resolve
 from seedner.nn.span_proposals import SpanProposals
 from seedner.records import OTHER
 from seedner.rules.decision_list import DecisionList, Rule
+from seedner.rules.regexes import find_regexes
 from seedner.text.ranges import first_fit
 from seedner.text.spans import Spans
 from seedner.text.tokens import Corpus
@@ -60,3 +62,13 @@ def _parts_of(mentions: Indices) -> Indices:
 def rule_candidates(proposals: SpanProposals, *, any_word: bool) -> Indices:
     """Give the (M, 2) mentions that a rule of the user's is tried on: candidates first, then single words."""
     return np.concatenate([proposals.candidates(nouns=True), proposals.words(nouns=not any_word)])
+
+
+def regex_spans(corpus: Corpus, rules: Sequence[Rule], labels: Sequence[str]) -> tuple[Corpus, Spans]:
+    """Give the corpus as `find_regexes` cuts it, and what the regular expressions among the rules find."""
+    rules = [rule for rule in rules if rule.pattern.regex]
+    corpus, mentions, rows = find_regexes(corpus, [str(rule.pattern.regex) for rule in rules])
+    numbers = label_numbers([rule.label for rule in rules], labels)[rows]
+    found = Spans(mentions, numbers, np.array([rule.weight for rule in rules])[rows])
+    found = found.made_by(Origin.USER_RULE).citing((f"rule: {rules[row].pattern}",) for row in rows.tolist())
+    return corpus, resolve(found[np.lexsort((numbers < len(labels), -found.scores))])

@@ -72,6 +72,8 @@ def weaknesses(
         typed = section.origins["seed"] + section.origins["answer"] - len(section.unused)
         unsure = sum(entry.score < _UNSURE for entry in section.learned)
         strays = sum(entry.origin == "seed" and entry.name in doubted for entry in section.commonest)
+        if not section.origins["seed"] and any(rule.pattern.regex for rule in section.rules):
+            continue
         if typed < (_FEW_SEEDS if learns else 1):
             reason = (
                 f"Only {typed} of its seeds occur in the documents. Add names as the documents spell them."

@@ -11,7 +11,8 @@ import numpy as np
 
 from seedner.arrays import Indices
 from seedner.errors import InputError
-from seedner.rules.spelling import WRITTEN, SpellingTest, pass_tests
+from seedner.rules.regexes import compile_regex
+from seedner.rules.spelling import MATCHES, WRITTEN, SpellingTest, pass_tests
 from seedner.text.matching import fold
 from seedner.text.tokens import FULL_STOPS, TOKEN, Corpus
 
@@ -22,6 +23,8 @@ NUMBER = "@NUMBER"
 # A context is written in lower case, so it never holds the first of these.
 _AND = re.compile(rf" AND | and (?=(?:{SLOT} )?(?i:{WRITTEN})(?: and | AND |$))")
 _PLACEHOLDER = re.compile(rf"(?!{SLOT}|{NUMBER})(?:@[A-Z]{{3,}}\b|(?i:{SLOT}|{NUMBER})\b)")
+
+REGEX_RULE = rf"(?i:{MATCHES})\s+/(.*?)/"
 
 Words = tuple[str, ...]
 Context = tuple[Words, Words]
@@ -42,6 +45,8 @@ class Pattern(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Pattern":
         """Undo `str`. What is malformed, or can match nothing, is refused."""
+        if regex := re.fullmatch(REGEX_RULE, text.strip()):
+            return cls.of_regex(regex[1])
         if unknown := _PLACEHOLDER.search(text):
             raise InputError(f"{unknown[0]} stands for nothing; write {SLOT} for the name, or {NUMBER}")
         sides: list[str] = []
@@ -59,6 +64,18 @@ class Pattern(NamedTuple):
         if reason := pattern._fault():
             raise InputError(f"the rule can never fire: {reason}")
         return pattern
+
+    @classmethod
+    def of_regex(cls, regex: str) -> "Pattern":
+        """Check a regular expression, and escape what a line of `rules.txt` could not hold."""
+        regex = regex.replace("=>", r"=\>").replace("\n", r"\n").replace("\r", r"\r")
+        compile_regex(regex)
+        return cls((), (), (SpellingTest(MATCHES, regex),))
+
+    @property
+    def regex(self) -> str | None:
+        """Give the regular expression by which it finds spans itself, if it is one."""
+        return next((test.value for test in self.tests if test.kind == MATCHES), None)
 
     @property
     def has_context(self) -> bool:

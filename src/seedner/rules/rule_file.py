@@ -8,7 +8,7 @@ import numpy as np
 from seedner.errors import InputError
 from seedner.records import OTHER
 from seedner.rules.decision_list import ARROW, Rule
-from seedner.rules.patterns import NUMBER, SLOT, Pattern
+from seedner.rules.patterns import NUMBER, REGEX_RULE, SLOT, Pattern
 
 _HEADER = f"""\
 # One rule a line:  PATTERN {ARROW} LABEL WEIGHT  # a remark
@@ -53,7 +53,8 @@ def parse_rules(text: str, source: str, labels: Sequence[str]) -> list[Rule]:
 
 def parse_rule(line: str, labels: Sequence[str]) -> Rule:
     """Read one line. Its label may be none of these, since a stale file can name one that is gone."""
-    written, arrow, verdict = line.partition(ARROW)
+    regex = re.match(rf"({REGEX_RULE})\s*({ARROW})(.*)", line)
+    written, arrow, verdict = regex.group(1, 3, 4) if regex else line.partition(ARROW)
     if not arrow:
         raise InputError(f'a rule needs "{ARROW}", as in "{SLOT} said {ARROW} {[*labels, OTHER][0]} 0.9"')
     pattern = Pattern.parse(re.sub(r"^\\#", "#", written))

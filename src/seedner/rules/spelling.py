@@ -10,6 +10,7 @@ import numpy as np
 
 from seedner.arrays import Mask
 from seedner.errors import InputError
+from seedner.rules.regexes import compile_regex
 from seedner.text.matching import fold
 from seedner.text.shapes import shape
 from seedner.text.tokens import TOKEN
@@ -23,7 +24,7 @@ _MARKS = {
     "ends with": ("", " \3"),
     "contains": ("", ""),
 }
-_SHAPE = "looks like"
+_SHAPE, MATCHES = "looks like", "matches"
 _CASES = CAPITALISED, CAPITALS, LOWER_CASE = "is capitalised", "is in capitals", "is in lower case"
 _KINDS = "|".join([*_MARKS, _SHAPE])
 _CASE_SPELLINGS = {case: case for case in _CASES} | {
@@ -46,6 +47,8 @@ class SpellingTest(NamedTuple):
     value: str = ""
 
     def __str__(self) -> str:
+        if self.kind == MATCHES:
+            return f"{MATCHES} /{self.value}/"
         return f'{self.kind} "{self.value}"' if self.value else self.kind
 
     @classmethod
@@ -75,6 +78,8 @@ class SpellingTest(NamedTuple):
 def _mistake(text: str) -> str:
     if not text:
         return "the pattern, or one side of its AND, is empty"
+    if text.lower().startswith(f"{MATCHES} "):
+        return f"a regular expression stands alone and between slashes, as in {MATCHES} /[A-Z]+-[0-9]+/"
     if unquoted := re.fullmatch(rf"({_KINDS}) ?(.*)", text, re.IGNORECASE):
         value = unquoted[2].strip("\"“”'‘’ ") or "…"
         return f'{text!r} needs its text between two quotation marks, as in {unquoted[1].lower()} "{value}"'
@@ -135,6 +140,8 @@ def pass_tests(names: Sequence[str], tests: Sequence[SpellingTest]) -> Mask:
     for row, test in zip(have, tests, strict=True):
         if test.kind in _MARKS:
             row[np.searchsorted(ends, list(_places(_needle(test), text)), side="right")] = True
+        elif test.kind == MATCHES:
+            row[:] = [bool(compile_regex(test.value).fullmatch(name)) for name in names]
         else:
             row[:] = shapes == test.value if test.kind == _SHAPE else cases == test.kind
     return have
