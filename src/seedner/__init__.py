@@ -7,7 +7,7 @@ from seedner.errors import SeednerError
 from seedner.records import Document, Entity, Seed
 
 if TYPE_CHECKING:
-    from seedner.active.entry_points import answer, decisions, diff, explain, questions, undo
+    from seedner.active.entry_points import answer, decisions, diff, explain, questions, undo, update
     from seedner.api import Model, load
     from seedner.evaluation import evaluate
     from seedner.formats.reader import read_documents
@@ -39,6 +39,7 @@ __all__ = [
     "tag_files",
     "tag_in_parallel",
     "undo",
+    "update",
     "write_documents",
 ]
 
@@ -60,6 +61,7 @@ _MODULES = {
     "tag_files": "parallel.tagging",
     "tag_in_parallel": "parallel.tagging",
     "undo": "active.entry_points",
+    "update": "active.entry_points",
     "write_documents": "formats.writer",
 }
 

@@ -12,7 +12,9 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["formats.md", "integrations.md", "reference.md", "tutorial.md"])
+@pytest.mark.parametrize(
+    "page", ["formats.md", "integrations.md", "reference.md", "tutorial.md", "updating.md"]
+)
 def test_examples(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

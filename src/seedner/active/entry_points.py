@@ -1,19 +1,23 @@
 """The public functions that take a model or a model's folder."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from seedner.active.explanation import Explanation, explain_name
 from seedner.active.questions import Question, QuestionRanker
 from seedner.active.session import Session
 from seedner.api import Model, load
 from seedner.errors import InputError
+from seedner.learning.additions import extend
 from seedner.learning.driver import relearn
+from seedner.learning.given_patterns import Patterns
+from seedner.learning.seeds import Seeds
 from seedner.model.answers import Answer, check_answer
 from seedner.model.decisions import Decision
 from seedner.model.differences import Difference, diff_lexicons
 from seedner.model.working_cache import read_corpus
 from seedner.progress import Progress, silent
+from seedner.records import DocumentLike
 
 ModelOrFolder = Model | str | os.PathLike[str]
 
@@ -45,6 +49,21 @@ def answer(
     return session.update(progress)
 
 
+def update(
+    model: ModelOrFolder,
+    documents: DocumentLike | Iterable[DocumentLike] = (),
+    seeds: Seeds = (),
+    *,
+    patterns: Patterns | None = None,
+    progress: Progress = silent,
+) -> Model:
+    """Add documents, seeds and patterns, of new labels too, without giving the earlier ones again.
+
+    It returns the new model, and given a folder, saves it there. `diff` lists what changed.
+    """
+    return _rebuilt(model, lambda old: extend(old, documents, seeds, patterns, progress))
+
+
 def decisions(model: ModelOrFolder) -> list[Decision]:
     """List every answer and edit that was ever made, oldest first, with those that undo others."""
     return list((model if isinstance(model, Model) else Session(model)).record.decisions)
@@ -73,3 +92,7 @@ def diff(old: ModelOrFolder, new: ModelOrFolder) -> list[Difference]:
 
 def as_model(model: ModelOrFolder) -> Model:
     return model if isinstance(model, Model) else load(model)
+
+
+def _rebuilt(model: ModelOrFolder, make: Callable[[Model], Model]) -> Model:
+    return make(model) if isinstance(model, Model) else Session(model).rebuild(make)

@@ -24,6 +24,7 @@ from seedner.model.folder import (
     EDITABLE,
     FORMAT_VERSION,
     INPUT,
+    LEARNED,
     MANIFEST,
     SHEETS,
     Folder,
@@ -168,6 +169,19 @@ class Session:
                     learned.save(self.path)
                     return self.model
 
+    def rebuild(self, make: Callable[[Model], Model]) -> Model:
+        """Save what `make` makes of the model. Decisions that come meanwhile are kept."""
+        with locked(self.path):
+            self._write(lambda record: record)
+            start, model = self._given(), self.model
+            model = replace(model, cache=dict(model.cache))
+        made = make(model)
+        with locked(self.path):
+            if self._given() != start:
+                raise ModelError(f"the model {self.path} was changed by another command meanwhile; try again")
+            made.save(self.path)
+            return self.model
+
     def _write(self, change: Callable[[Record], Record]) -> Decision | None:
         """Save the edits that wait in the sheets, then what `change` adds, which is returned."""
         with locked(self.path):
@@ -213,9 +227,14 @@ class Session:
     def _manifest(self) -> bytes:
         return Folder(self.path).unchecked(MANIFEST)
 
+    def _given(self) -> object:
+        """Stand for the documents, seeds and labels, which learning from answers leaves as they are."""
+        folder = Folder(self.path)
+        return folder.checksums.get(INPUT) or folder.checksums.get(LEARNED), set(folder.manifest["labels"])
+
     def _learned_from(self) -> object:
         folder = Folder(self.path)
         return [
             *map(folder.checksums.get, (INPUT, CANDIDATE_STATS)),
-            *map(folder.manifest.get, ("lessons", "settings")),
+            *map(folder.manifest.get, ("lessons", "settings", "labels")),
         ]

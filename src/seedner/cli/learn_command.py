@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import seedner
-from seedner.cli import arguments
+from seedner.cli import arguments, seed_arguments
 from seedner.cli.console import Console, command_line, counted, one_line
 from seedner.errors import InputError, OutputError, some
-from seedner.records import OTHER, Seed
+from seedner.records import OTHER
 from seedner.settings import Method, Settings
 
 if TYPE_CHECKING:
@@ -26,31 +26,13 @@ def learn(
             help="The folder to write. An earlier model there is replaced, but keeps its edits and answers.",
         ),
     ],
-    seeds: Annotated[
-        list[str] | None,
-        Option(
-            metavar="[LABEL=]FILE",
-            help="About ten names a label: YAML, JSON, CSV, TSV, xlsx, spaCy patterns, or a folder of "
-            "LABEL.txt lists. LABEL= labels a bare list. May be repeated.",
-        ),
-    ] = None,
-    seed: Annotated[list[str] | None, Option(metavar="LABEL=NAME", help="One seed. May be repeated.")] = None,
+    seeds: seed_arguments.Files = None,
+    seed: seed_arguments.Names = None,
     pattern: arguments.PatternOption = None,
-    label: Annotated[
-        str | None, Option("--label", metavar="LABEL", help="The label of a list of seeds that has none.")
-    ] = None,
-    column: Annotated[
-        list[str] | None,
-        Option(
-            metavar="[LABEL=]HEADER", help="The column of names in a wider table of seeds. May be repeated."
-        ),
-    ] = None,
-    id_column: Annotated[
-        str | None, Option(metavar="HEADER", help="The column of the seeds' IDs, if not `id`.")
-    ] = None,
-    seed_sheet: Annotated[
-        str | None, Option(metavar="NAME", help="The one sheet to read of the seeds' workbook.")
-    ] = None,
+    label: seed_arguments.Label = None,
+    column: seed_arguments.Column = None,
+    id_column: seed_arguments.IdColumn = None,
+    seed_sheet: seed_arguments.SeedSheet = None,
     method: Annotated[
         Method,
         Option(
@@ -92,21 +74,10 @@ def learn(
     if not (seeds or seed or pattern):
         raise InputError("there are no seeds; give a file with --seeds, or names with --seed LABEL=NAME")
     check_destination(out)
-    lists = [_labelled(value, label) if not Path(value).exists() else (value, label) for value in seeds or ()]
-    seed_paths = [Path(path) for path, _ in lists]
     with Console() as console, arguments.running(console, device, cores, scheduler, out):
-        columns = dict(_labelled(value, None) for value in column or ())
-        listed = [Seed(name, its_label) for its_label, name in arguments.pairs(seed, "--seed", "LABEL=NAME")]
-        for path, its_label in lists:
-            listed += seedner.read_seeds(
-                path,
-                label=its_label,
-                column=columns,
-                id_column=id_column,
-                sheet=seed_sheet,
-                encoding=encoding,
-                note=console.note,
-            )
+        seed_paths, listed = seed_arguments.read(
+            seeds, seed, label, column, id_column, seed_sheet, encoding, console
+        )
         read = arguments.open_corpus(
             corpus,
             console,
@@ -137,14 +108,6 @@ def learn(
     for line in _summary(model, out, unused, corpus):
         print(one_line(line))
     console.finish()
-
-
-def _labelled(value: str, default: str | None) -> tuple[str, str | None]:
-    """`LABEL=VALUE` or `VALUE`, as the value and its label."""
-    label, equals, rest = value.partition("=")
-    return (
-        (rest, label.strip()) if equals and label.strip() and rest and "/" not in label else (value, default)
-    )
 
 
 def _summary(model: "Model", out: Path, unused: list[str], corpus: list[str]) -> Iterator[str]:

@@ -18,6 +18,7 @@ from seedner.cli.learn_command import learn
 from seedner.cli.questions_command import questions
 from seedner.cli.review_command import review
 from seedner.cli.tag_command import tag
+from seedner.cli.update_command import update
 from seedner.errors import SeednerError
 
 app = typer.Typer(
@@ -28,7 +29,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (learn, tag, evaluate, explain, review, questions, answer, decisions, undo, diff, export):
+for command in (
+    learn,
+    update,
+    tag,
+    evaluate,
+    explain,
+    review,
+    questions,
+    answer,
+    decisions,
+    undo,
+    diff,
+    export,
+):
     app.command(short_help=str(command.__doc__).partition("\n")[0])(command)
 
 

@@ -46,6 +46,15 @@ def count_corpus(
     return json.dumps({"counts": counts, "outside": list(map(astuple, outside))}).encode()
 
 
+def sum_counts(earlier: bytes, later: bytes) -> bytes:
+    """Add to the counts of some documents those that the same names had in earlier ones."""
+    old, new = json.loads(earlier), json.loads(later)
+    before = {name_key(name): count for name, count in old["counts"].items()}
+    before |= {name_key(entry.name): entry.count for entry in (Entry(*row) for row in old["outside"])}
+    counts = {name: count + before.get(name_key(name), 0) for name, count in new["counts"].items()}
+    return json.dumps(new | {"counts": counts}).encode()
+
+
 def with_corpus_counts(entries: Sequence[Entry], corpus_counts: bytes) -> list[Entry]:
     """With the whole corpus's counts and spellings, and then the names from outside the sample."""
     saved = json.loads(corpus_counts)

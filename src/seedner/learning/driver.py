@@ -10,7 +10,7 @@ from seedner.api import Model
 from seedner.arrays import Indices
 from seedner.encoder.references import without_paths
 from seedner.errors import InputError, some
-from seedner.learning.corpus_counts import with_corpus_counts
+from seedner.learning.corpus_counts import sum_counts, with_corpus_counts
 from seedner.learning.given_patterns import (
     Patterns,
     list_patterns,
@@ -33,7 +33,7 @@ from seedner.model.decisions import Record
 from seedner.model.folder import CORPUS_COUNTS, INPUT, Folder, check_destination, locked
 from seedner.model.lexicon import Entry, Lookup, case_key, learned_score
 from seedner.model.listing import Listing
-from seedner.model.precedence import is_typed
+from seedner.model.precedence import is_typed, resolve
 from seedner.model.short_forms import sure_short_forms
 from seedner.model.storage import earlier_listing, read_ledger
 from seedner.model.working_cache import Cache, TrainingInput, opened, read_input, write_input
@@ -49,7 +49,7 @@ from seedner.text.tokens import Corpus, tokenise
 
 
 @dataclass(frozen=True)
-class _Past:
+class Past:
     """What an earlier model leaves to this one."""
 
     record: Record
@@ -92,12 +92,12 @@ def learn(
         without_paths(settings),
         list_seeds(seeds, needed=all(r.label.upper() == OTHER for r in rules)),
     )
-    past = _Past(Record(), ()) if previous is None else _past_in(Path(previous), listed)
+    past = Past(Record(), ()) if previous is None else _past_in(Path(previous), listed)
     past = replace(past, record=with_patterns(past.record, rules, afresh=True))
     with scan_corpus(documents, listed, find_learner(settings).most_tokens, given_mentions, progress) as scan:
-        corpus, given = _corpus(scan.documents, given_mentions)
+        corpus, given = read_tokens(scan.documents, given_mentions)
         source = TrainingInput(corpus.texts, listed, given)
-        return _fit(source, corpus, past, settings, progress, {INPUT: write_input(source)}, scan=scan)
+        return fit(source, corpus, past, settings, progress, {}, scan=scan)
 
 
 def relearn(model: Model, progress: Progress = silent) -> Model:
@@ -105,23 +105,23 @@ def relearn(model: Model, progress: Progress = silent) -> Model:
     source = read_input(model.cache)
     cache = {name: model.cache[name] for name in (INPUT, CORPUS_COUNTS) if name in model.cache}
     corpus = tokenise(source.texts)
-    past = _Past(model.record, model.learned.lexicon)
-    return _fit(source, corpus, past, model.settings, progress, cache, earlier=model.cache)
+    past = Past(model.record, model.learned.lexicon)
+    return fit(source, corpus, past, model.settings, progress, cache, earlier=model.cache)
 
 
-def _past_in(path: Path, seeds: Sequence[Seed]) -> _Past:
+def _past_in(path: Path, seeds: Sequence[Seed]) -> Past:
     if check_destination(path) is None:
-        return _Past(Record(), ())
+        return Past(Record(), ())
     with locked(path):
         folder = Folder(path)
         record = read_ledger(folder, sorted({seed.label for seed in seeds})).record
-        return _Past(record, earlier_listing(folder).lexicon if record.decisions else ())
+        return Past(record, earlier_listing(folder).lexicon if record.decisions else ())
 
 
-def _fit(
+def fit(
     source: TrainingInput,
     corpus: Corpus,
-    past: _Past,
+    past: Past,
     settings: Settings,
     progress: Progress,
     cache: dict[str, bytes],
@@ -129,7 +129,7 @@ def _fit(
     scan: Scan | None = None,
     earlier: Cache | None = None,
 ) -> Model:
-    """Learn from a new corpus's `scan`, or again from the `earlier` cache. `cache` gains the new files."""
+    """Learn from a new corpus's `scan`, the `earlier` cache or both. `cache` gains the new files."""
     notes: list[str] = []
     learner, edits = find_learner(settings), past.record.edits
     seeds = unify_labels(source.seeds, notes)
@@ -153,16 +153,29 @@ def _fit(
     lookup = Lookup(edited.lexicon, labels)
     known = lookup.label(*lookup.match(corpus, source.given))
     known = known[is_typed(known)]
+    # Where no seed of a label occurs, as when its documents are lost, its remembered names stand in.
+    remembered = [e for e in _unlisted(source.remembered.lexicon, entries) if e.label in (*labels, OTHER)]
+    unseen = {label for number, label in enumerate(seeded) if number not in known.labels}
+    if stand_ins := [e for e in remembered if e.label in unseen and name_key(e.name) not in edits.closed]:
+        standing = Lookup(stand_ins, labels)
+        known = resolve(known + standing.label(*standing.match(corpus, source.given)))
+        taught = [*(Seed(entry.name, entry.label) for entry in stand_ins), *taught]
     notes += _check_occurrences(known, seeded, settings, learner)
 
     numbers = known.labels.clip(max=len(seeded))
     task = Task(corpus, taught, seeded, known.mentions, numbers, source.given, settings, progress)
-    learned = learner.learn(replace(task, cache=earlier, answered=len(answers))) if seeded else Learned()
+    task = replace(task, cache=earlier, extended=scan is not None, answered=len(answers))
+    learned = learner.learn(task) if seeded else Learned()
     cache |= learned.cache
 
-    entries += outside_patterns(_new_entries(learned.names, lookup), corpus, edited.rules, labels)
+    names = _unlisted(_new_entries(learned.names, lookup), stand_ins)
+    kept = source.remembered.only(_unlisted(remembered, names))
+    entries += outside_patterns([*names, *kept.lexicon], corpus, edited.rules, labels)
+    if scan:
+        cache[INPUT] = write_input(replace(source, remembered=kept))
     if scan and (corpus_counts := scan.corpus_counts(entries, labels, learned, seeded)):
-        cache[CORPUS_COUNTS] = corpus_counts
+        old_counts = cache.get(CORPUS_COUNTS)
+        cache[CORPUS_COUNTS] = sum_counts(old_counts, corpus_counts) if old_counts else corpus_counts
     if CORPUS_COUNTS in cache:
         with opened(cache, CORPUS_COUNTS) as corpus_counts:
             entries = _in_their_own_case(entries, with_corpus_counts(entries, corpus_counts))
@@ -176,7 +189,7 @@ def _fit(
         settings,
         [*notes, *learned.notes],
         learned.rules,
-        sure_short_forms(learned.short_forms, entries),
+        {**kept.short_forms, **sure_short_forms(learned.short_forms, entries)},
         None if embeddings is None else lambda: embeddings,
         learned.fast,
         learned.rounds,
@@ -188,7 +201,8 @@ def _fit(
     return replace(model, quotes=quote_names(labels, model.lexicon, corpus))
 
 
-def _corpus(read: Sequence[Document], given_mentions: bool) -> tuple[Corpus, Indices | None]:
+def read_tokens(read: Sequence[Document], given_mentions: bool) -> tuple[Corpus, Indices | None]:
+    """Tokenise documents to learn from, and find their (M, 2) given mentions if those are wanted."""
     corpus = corpus_of(read)
     if not len(corpus):
         cause = "its documents hold no text" if read else "it holds no documents"
@@ -227,6 +241,11 @@ def _new_entries(names: Iterable[Entry], listed: Lookup) -> list[Entry]:
         for entry in names
         if listed.matcher.lookup(entry.name) is None and tidy_name(entry.name)
     ]
+
+
+def _unlisted(entries: Sequence[Entry], listed: Sequence[Entry]) -> list[Entry]:
+    keys = {name_key(entry.name) for entry in listed} if entries else set()
+    return [entry for entry in entries if name_key(entry.name) not in keys]
 
 
 def _in_their_own_case(entries: Sequence[Entry], recounted: list[Entry]) -> list[Entry]:

@@ -31,6 +31,8 @@ class Task:
     progress: Progress
     cache: Cache | None = None
     """The model's working cache, when it learns again from the same corpus."""
+    extended: bool = False
+    """Whether there are more seeds, or more documents after the earlier ones, than the `cache` has seen."""
     answered: int = 0
     """How many of the last `seeds` are answers."""
 

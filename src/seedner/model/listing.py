@@ -22,6 +22,12 @@ class Listing:
     def keys(self) -> list[str]:
         return [case_key(entry.name) for entry in self.lexicon]
 
+    def only(self, entries: Sequence[Entry]) -> "Listing":
+        """Keep these entries and their short forms, and no rule."""
+        return Listing(
+            entries, (), {e.name: self.short_forms[e.name] for e in entries if e.name in self.short_forms}
+        )
+
     def to_json(self) -> dict[str, Any]:
         return {
             "lexicon": [

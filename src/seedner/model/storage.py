@@ -161,7 +161,7 @@ def _dropped(previous: Folder | None, parts: Parts) -> Iterator[str]:
         if lost := sorted((e for e in earlier if name_key(e.name) not in kept), key=lambda e: -e.count):
             yield (
                 f"dropped {len(lost):,} of the {len(earlier):,} names that the earlier model had learned: "
-                f"{some((entry.name for entry in lost), 10)}; to keep them, learn from its documents too"
+                f"{some((entry.name for entry in lost), 10)}; `seedner update` would keep them"
             )
 
 

@@ -4,7 +4,7 @@ import gzip
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from seedner.arrays import Indices
 from seedner.errors import ModelError
 from seedner.formats.json_values import dumps
 from seedner.model.folder import INPUT
+from seedner.model.listing import Listing
 from seedner.records import Seed
 from seedner.text.tokens import Corpus, tokenise
 
@@ -34,6 +35,8 @@ class TrainingInput:
     seeds: list[Seed]
     given: Indices | None
     """(M, 2) the documents' own spans as token ranges, or `None` for raw text."""
+    remembered: Listing = field(default_factory=Listing)
+    """Names that an update kept from the earlier model, and that learning again would not find."""
 
 
 def pack(arrays: Mapping[str, NDArray[Any]]) -> bytes:
@@ -49,7 +52,9 @@ def as_array(value: Any) -> NDArray[np.uint8]:
 def write_input(given: TrainingInput) -> bytes:
     seeds = [(seed.name, seed.label, seed.id) for seed in given.seeds]
     spans = None if given.given is None else given.given.tolist()
-    text = dumps({"texts": list(given.texts), "seeds": seeds, "given": spans})
+    text = dumps(
+        {"texts": list(given.texts), "seeds": seeds, "given": spans, "remembered": given.remembered.to_json()}
+    )
     return gzip.compress(text.encode(), 1, mtime=0)
 
 
@@ -57,7 +62,8 @@ def read_input(cache: Cache) -> TrainingInput:
     with opened(cache, INPUT) as data:
         saved = json.loads(gzip.decompress(data))
         given = None if saved["given"] is None else np.array(saved["given"], np.int64)
-        return TrainingInput(saved["texts"], [Seed(*seed) for seed in saved["seeds"]], given)
+        remembered = Listing.from_json(saved["remembered"], ()) if "remembered" in saved else Listing()
+        return TrainingInput(saved["texts"], [Seed(*seed) for seed in saved["seeds"]], given, remembered)
 
 
 def read_corpus(cache: Cache) -> Corpus:

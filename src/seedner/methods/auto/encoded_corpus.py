@@ -1,4 +1,4 @@
-"""The encoder's one pass over the corpus, kept so that answers are learned without a second."""
+"""The encoder's one pass over the corpus, kept so that answers and updates need no second."""
 
 import json
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import safetensors.numpy
 import torch
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from seedner.arrays import Floats
@@ -14,6 +15,7 @@ from seedner.model.folder import ENCODED
 from seedner.model.working_cache import as_array, opened, pack
 from seedner.nn.featurizer import Featurizer
 from seedner.nn.language import choose_language
+from seedner.text.ranges import members, totals
 from seedner.text.subsample import Subsample, sample_sentences, subsample_of
 
 _BLOCK = 4096
@@ -36,19 +38,40 @@ def encode_corpus(task: Task, most_tokens: int) -> EncodedCorpus:
     language = choose_language(task.corpus, task.settings.language)
     featurizer = Featurizer.shipped(language, task.settings.encoder)
     encoders = json.loads(json.dumps(featurizer.state()[0]))
-    if task.cache is not None:
+    earlier = None
+    if task.cache is not None and (ENCODED in task.cache or not task.extended):
         with opened(task.cache, ENCODED) as saved:
             arrays = safetensors.numpy.load(saved)
             if "encoders" in arrays and json.loads(arrays["encoders"].tobytes()) == encoders:
-                sample = subsample_of(task.corpus, arrays["tokens"])
-                return EncodedCorpus(language, featurizer, sample, _vectors(arrays), saved)
+                earlier = EncodedCorpus(
+                    language, featurizer, subsample_of(task.corpus, arrays["tokens"]), _vectors(arrays), saved
+                )
+    if earlier and not task.extended:
+        return earlier
     sample = sample_sentences(
         task.corpus, task.seed_mentions if task.given is None else task.given, most_tokens
     )
     arrays = {"encoders": as_array(encoders), "tokens": sample.tokens}
-    for number, vectors in enumerate(featurizer.encode(sample.corpus, task.progress)):
+    for number, vectors in enumerate(_encode_new(task, featurizer, sample, earlier)):
         arrays[f"codes.{number}"], arrays[f"scale.{number}"] = _quantize(vectors)
     return EncodedCorpus(language, featurizer, sample, _vectors(arrays), pack(arrays))
+
+
+def _encode_new(
+    task: Task, featurizer: Featurizer, sample: Subsample, earlier: EncodedCorpus | None
+) -> list[Floats]:
+    """Give the sample's vectors. Only sentences with a token that the `earlier` sample lacks are encoded."""
+    if earlier is None or not len(earlier.sample.tokens):
+        return featurizer.encode(sample.corpus, task.progress)
+    rows = np.searchsorted(earlier.sample.tokens, sample.tokens).clip(max=len(earlier.sample.tokens) - 1)
+    vectors = [old[rows] for old in earlier.vectors]
+    sentences = sliding_window_view(sample.corpus.sentence_bounds, 2)
+    new = members(sentences[totals(earlier.sample.tokens[rows] != sample.tokens, sentences) > 0])
+    if len(new):
+        encoded = featurizer.encode(subsample_of(sample.corpus, new).corpus, task.progress)
+        for whole, part in zip(vectors, encoded, strict=True):
+            whole[new] = part
+    return vectors
 
 
 def _quantize(vectors: Floats) -> tuple[NDArray[np.uint8], Floats]:
