@@ -7,7 +7,16 @@ from seedner.errors import SeednerError
 from seedner.records import Document, Entity, Seed
 
 if TYPE_CHECKING:
-    from seedner.active.entry_points import answer, decisions, diff, explain, questions, undo, update
+    from seedner.active.entry_points import (
+        answer,
+        change_labels,
+        decisions,
+        diff,
+        explain,
+        questions,
+        undo,
+        update,
+    )
     from seedner.api import Model, load
     from seedner.evaluation import evaluate
     from seedner.formats.reader import read_documents
@@ -26,6 +35,7 @@ __all__ = [
     "Seed",
     "SeednerError",
     "answer",
+    "change_labels",
     "decisions",
     "diff",
     "evaluate",
@@ -48,6 +58,7 @@ _MODULES = {
     "Answer": "model.answers",
     "Model": "api",
     "answer": "active.entry_points",
+    "change_labels": "active.entry_points",
     "decisions": "active.entry_points",
     "diff": "active.entry_points",
     "evaluate": "evaluation",

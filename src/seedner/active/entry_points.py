@@ -11,6 +11,7 @@ from seedner.errors import InputError
 from seedner.learning.additions import extend
 from seedner.learning.driver import relearn
 from seedner.learning.given_patterns import Patterns
+from seedner.learning.label_changes import with_labels
 from seedner.learning.seeds import Seeds
 from seedner.model.answers import Answer, check_answer
 from seedner.model.decisions import Decision
@@ -62,6 +63,17 @@ def update(
     It returns the new model, and given a folder, saves it there. `diff` lists what changed.
     """
     return _rebuilt(model, lambda old: extend(old, documents, seeds, patterns, progress))
+
+
+def change_labels(
+    model: ModelOrFolder, *, rename: Mapping[str, str] | None = None, drop: Iterable[str] | str = ()
+) -> Model:
+    """Drop labels, then rename or merge others in order, with their answers and rules. Nothing is learned.
+
+    It returns the new model, and given a folder, saves it there.
+    """
+    dropped = [drop] if isinstance(drop, str) else drop
+    return _rebuilt(model, lambda old: with_labels(old, (rename or {}).items(), dropped))
 
 
 def decisions(model: ModelOrFolder) -> list[Decision]:

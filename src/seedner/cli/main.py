@@ -14,6 +14,7 @@ from seedner.cli.diff_command import diff
 from seedner.cli.evaluate_command import evaluate
 from seedner.cli.explain_command import explain
 from seedner.cli.export_command import export
+from seedner.cli.labels_command import labels
 from seedner.cli.learn_command import learn
 from seedner.cli.questions_command import questions
 from seedner.cli.review_command import review
@@ -40,6 +41,7 @@ for command in (
     answer,
     decisions,
     undo,
+    labels,
     diff,
     export,
 ):

@@ -3,7 +3,7 @@
 import heapq
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, replace
 
 from seedner.learning.archive import Archive, open_shard
@@ -69,6 +69,12 @@ def with_corpus_counts(entries: Sequence[Entry], corpus_counts: bytes) -> list[E
     ]
     listed = set(keys)
     return known + [entry for entry in outside if name_key(entry.name) not in listed]
+
+
+def relabel_counts(corpus_counts: bytes, relabel: Callable[[list[Entry]], list[Entry]]) -> bytes:
+    saved = json.loads(corpus_counts)
+    outside = relabel([Entry(*row) for row in saved["outside"]])
+    return json.dumps(saved | {"outside": list(map(astuple, outside))}).encode()
 
 
 def _find_new(

@@ -33,7 +33,7 @@ def list_patterns(patterns: Patterns | None) -> list[RuleChange]:
 
 def with_patterns(record: Record, rules: Sequence[RuleChange], *, afresh: bool) -> Record:
     """Add the rules. `afresh`, they replace those that their labels were given in the same way before."""
-    labels, standing = {rule.label.casefold() for rule in rules}, _regex_rules(record.edits)
+    labels, standing = {rule.label.casefold() for rule in rules}, record.edits.regex_rules
     given = {change for d in record.standing if d.source == IN_MEMORY for change in d.changes}
     replaced = [
         r for r in standing if afresh and r in given and r not in rules and r.label.casefold() in labels
@@ -44,7 +44,7 @@ def with_patterns(record: Record, rules: Sequence[RuleChange], *, afresh: bool) 
 
 def pattern_labels(edits: Edits, seeded: Sequence[str]) -> list[str]:
     """List the labels that have a regular expression and no seed."""
-    spelled = spell_labels(rule.label for rule in _regex_rules(edits))
+    spelled = spell_labels(rule.label for rule in edits.regex_rules)
     return sorted(spelled[key] for key in spelled.keys() - spell_labels(seeded))
 
 
@@ -59,7 +59,3 @@ def outside_patterns(
     mentions, rows = matcher.find(corpus)
     inside = set(rows.tolist()) - set(rows[~overlapping(mentions, matched.mentions)].tolist())
     return [entry for first, entry in zip(matcher.firsts, names, strict=True) if first not in inside]
-
-
-def _regex_rules(edits: Edits) -> list[RuleChange]:
-    return [rule for rule in edits.rules.values() if rule.weight and Pattern.parse(rule.pattern).regex]

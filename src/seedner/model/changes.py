@@ -71,7 +71,18 @@ class Comment:
         return f"{'added' if self.kept else 'removed'} the comment {self.text}"
 
 
-Change = Answer | Withdrawal | Deletion | RuleChange | Cell | Comment
+@dataclass(frozen=True, slots=True)
+class Renaming:
+    """Moves the earlier answers and rules of a label to another. The model is changed along with it."""
+
+    old: str
+    new: str
+
+    def __str__(self) -> str:
+        return f"renamed {self.old} to {self.new}"
+
+
+Change = Answer | Withdrawal | Deletion | RuleChange | Cell | Comment | Renaming
 
 _KINDS: dict[type[Change], str] = {
     Answer: "answer",
@@ -80,6 +91,7 @@ _KINDS: dict[type[Change], str] = {
     RuleChange: "rule",
     Cell: "cell",
     Comment: "comment",
+    Renaming: "renaming",
 }
 """These names, and those of the fields, are part of the saved format."""
 _CLASSES = {kind: cls for cls, kind in _KINDS.items()}
@@ -94,6 +106,8 @@ def subject_of(change: Change) -> tuple[str, ...]:
             return "cell", change.sheet, change.column, case_key(change.name)
         case Comment():
             return "comment", change.text
+        case Renaming():
+            return "label", change.old.casefold()
     return "name", case_key(change.name)
 
 

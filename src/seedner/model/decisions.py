@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from seedner.errors import InputError, some
-from seedner.model.changes import Change, change_from_json, change_to_json, subject_of
+from seedner.model.changes import Change, Renaming, change_from_json, change_to_json, subject_of
 from seedner.model.edits import Edits
 
 IN_MEMORY, COPIED = "python", "another model"
@@ -99,6 +99,11 @@ class Record:
         elif number not in (decision.number for decision in self.standing):
             cause = "is undone already" if number in range(1, len(self.decisions) + 1) else "does not exist"
             raise InputError(f"decision {number} {cause}; `seedner decisions` lists them")
+        if any(isinstance(change, Renaming) for change in self.decisions[number - 1].changes):
+            raise InputError(
+                f"decision {number} renamed a label, which undo cannot take back; use "
+                "`seedner labels --rename`, or give the number of another decision"
+            )
         return self._with(source=source, undoes=number)
 
     def confirming(self) -> "Record":

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from seedner.errors import some
 from seedner.model.answers import Answer, spell_labels
-from seedner.model.changes import Cell, Change, Comment, Deletion, RuleChange, Withdrawal
+from seedner.model.changes import Cell, Change, Comment, Deletion, Renaming, RuleChange, Withdrawal
 from seedner.model.corrections import Corrections
 from seedner.model.folder import LEXICON
 from seedner.model.lexicon import LOWER, Entry, case_key
@@ -61,6 +61,14 @@ class Edits:
                 self.comments[change.text] = change
             case Comment():
                 self.comments.pop(change.text, None)
+            case Renaming():
+                old = change.old.casefold()
+                for key, answer in self.answers.items():
+                    if answer.label and answer.label.casefold() == old:
+                        self.answers[key] = replace(answer, label=change.new)
+                for rule in [self.rules.pop(key) for key in list(self.rules) if key[1] == old]:
+                    if rule.weight or (rule.pattern, change.new.casefold()) not in self.rules:
+                        self._apply(replace(rule, label=change.new))
 
     def _drop_corrections(self, right: str) -> None:
         for key in self._corrected.pop(right, ()):
@@ -181,6 +189,10 @@ class Edits:
             sorted((e.name, e.label) for e in each) for each in (answers, [learned.lexicon[n] for n in out])
         ]
         return hashlib.sha256(ascii(both).encode()).hexdigest()[:16] if out or answers else ""
+
+    @property
+    def regex_rules(self) -> list[RuleChange]:
+        return [rule for rule in self.rules.values() if rule.weight and Pattern.parse(rule.pattern).regex]
 
     def waiting_rules(self, labels: Sequence[str]) -> list[RuleChange]:
         known = spell_labels(labels)
