@@ -7,6 +7,8 @@ from seedner.errors import SeednerError
 from seedner.records import Document, Entity, Seed
 
 if TYPE_CHECKING:
+    from seedner.active.audit_scores import score_audit
+    from seedner.active.audit_sheets import audit
     from seedner.active.entry_points import (
         answer,
         change_labels,
@@ -35,6 +37,7 @@ __all__ = [
     "Seed",
     "SeednerError",
     "answer",
+    "audit",
     "change_labels",
     "decisions",
     "diff",
@@ -46,6 +49,7 @@ __all__ = [
     "read_documents",
     "read_seeds",
     "running_on",
+    "score_audit",
     "tag_files",
     "tag_in_parallel",
     "undo",
@@ -58,6 +62,7 @@ _MODULES = {
     "Answer": "model.answers",
     "Model": "api",
     "answer": "active.entry_points",
+    "audit": "active.audit_sheets",
     "change_labels": "active.entry_points",
     "decisions": "active.entry_points",
     "diff": "active.entry_points",
@@ -69,6 +74,7 @@ _MODULES = {
     "read_documents": "formats.reader",
     "read_seeds": "formats.seeds.seed_files",
     "running_on": "parallel.context",
+    "score_audit": "active.audit_scores",
     "tag_files": "parallel.tagging",
     "tag_in_parallel": "parallel.tagging",
     "undo": "active.entry_points",

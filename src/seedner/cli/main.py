@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from seedner.cli.answer_command import answer
+from seedner.cli.audit_command import audit
 from seedner.cli.console import prepare_streams, say
 from seedner.cli.decision_commands import decisions, undo
 from seedner.cli.diff_command import diff
@@ -35,6 +36,7 @@ for command in (
     update,
     tag,
     evaluate,
+    audit,
     explain,
     review,
     questions,

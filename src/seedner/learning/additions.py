@@ -35,7 +35,7 @@ def extend(
     """Learn from all that the model was given and from these. A text that it already has is passed over."""
     rules = [*_unrecorded_rules(model), *list_patterns(patterns)]
     model, cached = model.under(with_patterns(model.record, rules, afresh=False)), INPUT in model.cache
-    old = read_input(model.cache) if cached else TrainingInput([], _listed_seeds(model.learned), None)
+    old = read_input(model.cache) if cached else TrainingInput([], _listed_seeds(model.learned), None, ids=[])
     listed = _joined(old.seeds, list_seeds(seeds, needed=False), model.labels)
     seen, settings = set(old.texts), model.settings
     unseen = (document for document in as_documents(documents) if document.text not in seen)
@@ -50,7 +50,8 @@ def extend(
         spans = [old.given, None if given is None else given + len(corpus) - len(added)]
         given = np.concatenate([own for own in spans if own is not None]) if settings.given_mentions else None
         remembered = _remembered(model.learned, old.remembered, added if cached else None)
-        source = TrainingInput(corpus.texts, listed, given, remembered)
+        ids = None if old.ids is None or scan.ids is None else [*old.ids, *scan.ids]
+        source = TrainingInput(corpus.texts, listed, given, remembered, ids)
         cache = {name: model.cache[name] for name in [CORPUS_COUNTS] if name in model.cache}
         past, earlier = Past(model.record, model.learned.lexicon), model.cache if cached else None
         updated = fit(source, corpus, past, settings, progress, cache, scan=scan, earlier=earlier)

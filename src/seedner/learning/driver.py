@@ -96,7 +96,7 @@ def learn(
     past = replace(past, record=with_patterns(past.record, rules, afresh=True))
     with scan_corpus(documents, listed, find_learner(settings).most_tokens, given_mentions, progress) as scan:
         corpus, given = read_tokens(scan.documents, given_mentions)
-        source = TrainingInput(corpus.texts, listed, given)
+        source = TrainingInput(corpus.texts, listed, given, ids=scan.ids)
         return fit(source, corpus, past, settings, progress, {}, scan=scan)
 
 

@@ -33,6 +33,11 @@ class Scan:
     given: bool
     progress: Progress
 
+    @property
+    def ids(self) -> list[str] | None:
+        """Give the documents' IDs, which a subsample lacks."""
+        return None if self.archive else [str(document.id) for document in self.documents]
+
     def corpus_counts(
         self, entries: Sequence[Entry], labels: Sequence[str], learned: Learned, outputs: Sequence[str]
     ) -> bytes | None:

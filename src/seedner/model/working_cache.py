@@ -37,6 +37,8 @@ class TrainingInput:
     """(M, 2) the documents' own spans as token ranges, or `None` for raw text."""
     remembered: Listing = field(default_factory=Listing)
     """Names that an update kept from the earlier model, and that learning again would not find."""
+    ids: Sequence[str] | None = None
+    """Each text's ID, if the texts are the whole of the user's documents."""
 
 
 def pack(arrays: Mapping[str, NDArray[Any]]) -> bytes:
@@ -53,7 +55,13 @@ def write_input(given: TrainingInput) -> bytes:
     seeds = [(seed.name, seed.label, seed.id) for seed in given.seeds]
     spans = None if given.given is None else given.given.tolist()
     text = dumps(
-        {"texts": list(given.texts), "seeds": seeds, "given": spans, "remembered": given.remembered.to_json()}
+        {
+            "texts": list(given.texts),
+            "seeds": seeds,
+            "given": spans,
+            "remembered": given.remembered.to_json(),
+            "ids": given.ids,
+        }
     )
     return gzip.compress(text.encode(), 1, mtime=0)
 
@@ -63,7 +71,9 @@ def read_input(cache: Cache) -> TrainingInput:
         saved = json.loads(gzip.decompress(data))
         given = None if saved["given"] is None else np.array(saved["given"], np.int64)
         remembered = Listing.from_json(saved["remembered"], ()) if "remembered" in saved else Listing()
-        return TrainingInput(saved["texts"], [Seed(*seed) for seed in saved["seeds"]], given, remembered)
+        return TrainingInput(
+            saved["texts"], [Seed(*seed) for seed in saved["seeds"]], given, remembered, saved.get("ids")
+        )
 
 
 def read_corpus(cache: Cache) -> Corpus:
