@@ -75,11 +75,11 @@ class Model(Parts):
             ):
                 if number < len(self.labels):
                     text, label = batch[n].text[start:end], self.labels[number]
-                    spans[n].append(
-                        Entity(
-                            start, end, text, label, score, labeller.lookup.identifier(text, label), own or ()
-                        )
+                    identifier, canonical = (
+                        labeller.lookup.identifier(text, label),
+                        labeller.canonical(text, label),
                     )
+                    spans[n].append(Entity(start, end, text, label, score, identifier, own or (), canonical))
             return (replace(document, spans=tuple(own)) for document, own in zip(batch, spans, strict=True))
 
         return (tagged for batch in _batches(as_documents(documents)) for tagged in tag_batch(batch))

@@ -27,6 +27,8 @@ class Entity:
     """The identifier of the seed that matched, where the seed list has one."""
     sources: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """The lexicon's entry or the rules that made the span: in rules mode, and where a user's rule decided."""
+    canonical: str | None = field(default=None, repr=False, compare=False)
+    """The name that this one stands for, if it is an alias, an abbreviation or a short form."""
 
 
 class Entities(list[Entity]):
@@ -92,6 +94,7 @@ class Document:
                 "score": span.score,
             }
             | ({} if span.id is None else {"id": span.id})
+            | ({} if span.canonical is None else {"canonical": span.canonical})
             | ({"sources": list(span.sources)} if span.sources else {})
             for span in self.spans
         ]
@@ -105,6 +108,8 @@ class Seed:
     name: str
     label: str
     id: str | None = None
+    alias_of: str | None = field(default=None, repr=False)
+    """The name that this one stands for."""
 
 
 DocumentLike = str | Document | Mapping[str, Any]
@@ -143,7 +148,7 @@ def _entity(span: Any, text: str) -> Entity:
             f"{text[start:end]!r:.60}; offsets count code points, and the end is exclusive"
         )
     label, score, identifier = span.get("label"), span.get("score"), span.get("id")
-    sources = span.get("sources")
+    sources, canonical = span.get("sources"), span.get("canonical")
     return Entity(
         start,
         end,
@@ -152,6 +157,7 @@ def _entity(span: Any, text: str) -> Entity:
         float(score) if isinstance(score, int | float) and 0 <= score <= 1 else 1.0,
         None if identifier is None else str(identifier),
         tuple(map(str, sources)) if isinstance(sources, list | tuple) else (),
+        canonical if isinstance(canonical, str) else None,
     )
 
 

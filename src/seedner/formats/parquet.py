@@ -55,7 +55,7 @@ def write(documents: Iterable[Document], target: Target) -> None:
             part["text"] = encode(part["text"]).decode()
     kinds = ("int64", "int64", "string", "string", "float64", "string")
     parts = zip(("start", "end", "text", "label", "score", "id"), kinds, strict=True)
-    span = arrow.struct([*parts, ("sources", arrow.list_(arrow.string()))])
+    span = arrow.struct([*parts, ("sources", arrow.list_(arrow.string())), ("canonical", arrow.string())])
     types = {"text": arrow.string(), "spans": arrow.list_(span)}
     columns, encoded = {}, []
     for key in dict.fromkeys(["id", "text", "spans", *(key for record in records for key in record)]):

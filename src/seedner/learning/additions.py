@@ -10,7 +10,7 @@ from seedner.api import Model
 from seedner.learning.driver import Past, fit, read_tokens
 from seedner.learning.given_patterns import Patterns, list_patterns, pattern_labels, with_patterns
 from seedner.learning.large_corpus import scan_corpus
-from seedner.learning.seeds import Seeds, list_seeds, unify_labels
+from seedner.learning.seeds import Seeds, list_seeds, seed_aliases, unify_labels
 from seedner.methods.catalogue import find_learner
 from seedner.model.answers import spell_labels
 from seedner.model.changes import RuleChange
@@ -94,7 +94,7 @@ def _remembered(learned: Listing, before: Listing, added: Corpus | None) -> List
 
 def _listed_seeds(learned: Listing) -> list[Seed]:
     return [
-        Seed(e.name.lower() if e.any_case else e.name, e.label, e.id)
+        Seed(e.name.lower() if e.any_case else e.name, e.label, e.id, learned.short_forms.get(e.name))
         for e in learned.lexicon
         if e.origin == "seed"
     ]
@@ -120,7 +120,9 @@ def _without_learning(model: Model, seeds: list[Seed]) -> Model:
     ]
     labels = list(dict.fromkeys([*model.labels, *(entry.label for entry in new if entry.label != OTHER)]))
     labels += pattern_labels(model.edits, labels)
-    listing = replace(learned, lexicon=[*new, *kept])
+    listing = replace(
+        learned, lexicon=[*new, *kept], short_forms={**learned.short_forms, **seed_aliases(seeds, new)}
+    )
     notes = ["the working cache is gone and there are no new documents, so nothing was learned"]
     changed = replace(model, labels=labels, unedited=listing, tagger_labels=model.outputs, notes=notes)
     return changed.under(model.record)

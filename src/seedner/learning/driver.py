@@ -25,6 +25,7 @@ from seedner.learning.seeds import (
     distinct_seeds,
     list_seeds,
     overruled_seeds,
+    seed_aliases,
     unify_labels,
 )
 from seedner.methods.catalogue import Learner, find_learner
@@ -132,7 +133,7 @@ def fit(
     """Learn from a new corpus's `scan`, the `earlier` cache or both. `cache` gains the new files."""
     notes: list[str] = []
     learner, edits = find_learner(settings), past.record.edits
-    seeds = unify_labels(source.seeds, notes)
+    seeds = listed = unify_labels(source.seeds, notes)
     seeded = sorted({seed.label for seed in seeds} - {OTHER})
     # To a method, a label that has only patterns is OTHER.
     labels = [*seeded, *pattern_labels(edits, seeded)]
@@ -189,7 +190,11 @@ def fit(
         settings,
         [*notes, *learned.notes],
         learned.rules,
-        {**kept.short_forms, **sure_short_forms(learned.short_forms, entries)},
+        {
+            **kept.short_forms,
+            **sure_short_forms(learned.short_forms, entries),
+            **seed_aliases(listed, entries),
+        },
         None if embeddings is None else lambda: embeddings,
         learned.fast,
         learned.rounds,

@@ -12,7 +12,7 @@ from seedner.model.edits import Edits
 from seedner.model.lexicon import Entry, Lookup
 from seedner.model.listing import Listing
 from seedner.records import OTHER, Seed
-from seedner.text.matching import Matcher, tidy_name
+from seedner.text.matching import Matcher, name_key, tidy_name
 from seedner.text.names import count_spellings, usual_spellings
 from seedner.text.tokens import TOKEN, Corpus
 
@@ -74,7 +74,7 @@ def _listed(seeds: Seeds) -> Iterator[Seed]:
         if not label:
             raise InputError(f"the seed {name!r} has an empty label")
         if name[:1].isalnum() or TOKEN.search(name):
-            yield seed if (name, label) == (seed.name, seed.label) else Seed(name, label, seed.id)
+            yield seed if (name, label) == (seed.name, seed.label) else replace(seed, name=name, label=label)
 
 
 def distinct_seeds(seeds: Sequence[Seed], labels: Sequence[str], notes: list[str]) -> list[Seed]:
@@ -99,6 +99,27 @@ def distinct_seeds(seeds: Sequence[Seed], labels: Sequence[str], notes: list[str
         shown = (f"{min(both.values())} ({' and '.join(sorted(both))})" for both in undecided.values())
         notes.append(f"under more than one label, so left to context: {some(sorted(shown), 10)}")
     return list(kept.values())
+
+
+def seed_aliases(seeds: Sequence[Seed], entries: Sequence[Entry]) -> dict[str, str]:
+    """Map entries to the names that they stand for: as an alias, or as a later seed with the same ID.
+
+    A name that is given for two things stands for neither.
+    """
+    firsts = {(seed.label, seed.id): seed.name for seed in reversed(seeds) if seed.id and not seed.alias_of}
+    fulls = [firsts.get((seed.label, seed.id or "")) or seed.alias_of or seed.name for seed in seeds]
+    if all(full == seed.name for seed, full in zip(seeds, fulls, strict=True)):
+        return {}
+    meanings: dict[tuple[str, str], dict[str, str]] = {}
+    for seed, full in zip(seeds, fulls, strict=True):
+        meanings.setdefault((name_key(seed.name), seed.label), {}).setdefault(name_key(full), full)
+    return {
+        entry.name: tidy_name(*own.values())
+        for entry in entries
+        if entry.origin == "seed"
+        and len(own := meanings.get((key := name_key(entry.name), entry.label), {})) == 1
+        and key not in own
+    }
 
 
 def count_entries(entries: Sequence[Entry], corpus: Corpus, given: Indices | None) -> list[Entry]:

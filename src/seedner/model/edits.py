@@ -119,8 +119,12 @@ class Edits:
         lexicon = self._on_lexicon(learned, labels)
         typed = self.cells.get(LEXICON, {}).get(SHORT_FOR, {})
         short_forms = {}
+        aliases = {
+            (e.name, e.label) for e in learned.lexicon if e.origin == "seed" and e.name in learned.short_forms
+        }
         for entry in lexicon if typed or learned.short_forms else ():
-            full = learned.short_forms.get(entry.name) if entry.origin == "learned" else None
+            known = entry.origin == "learned" or (entry.name, entry.label) in aliases
+            full = learned.short_forms.get(entry.name) if known else None
             if full := (typed.get(case_key(entry.name), full) if typed else full):
                 short_forms[entry.name] = full
         return Listing(lexicon, self._on_rules(learned.rules, labels), short_forms)

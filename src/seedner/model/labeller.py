@@ -94,6 +94,17 @@ class Labeller:
         unsure = ((scores < min_score) & (found.origins < Origin.USER_RULE)) | (found.origins == Origin.HINT)
         return replace(found, labels=np.where(unsure, self._other, found.labels))
 
+    def canonical(self, text: str, label: str) -> str | None:
+        """Follow a listed name to the one that it stands for, if there is one."""
+        chain = [text]
+        while self._parts.short_forms and (row := self.lookup.row_of(chain[-1])) is not None:
+            entry = self._entries[row]
+            full = self._parts.short_forms.get(entry.name)
+            if full is None or entry.label != label or full in chain:
+                break
+            chain.append(full)
+        return chain[-1] if len(chain) > 1 else None
+
     def rule_matches(self, corpus: Corpus, rule: Rule) -> Indices:
         """Give the (M, 2) mentions that a rule of the user's would match."""
         if not len(corpus):

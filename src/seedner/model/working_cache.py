@@ -52,7 +52,7 @@ def as_array(value: Any) -> NDArray[np.uint8]:
 
 
 def write_input(given: TrainingInput) -> bytes:
-    seeds = [(seed.name, seed.label, seed.id) for seed in given.seeds]
+    seeds = [(seed.name, seed.label, seed.id, seed.alias_of) for seed in given.seeds]
     spans = None if given.given is None else given.given.tolist()
     text = dumps(
         {

@@ -15,6 +15,7 @@ NAMES = frozenset(
 )
 LABELS = frozenset({"label", "labels", "type", "entitytype", "entitylabel", "category", "class", "tag"})
 IDS = frozenset({"identifier", "entityid", "conceptid", "kbid", "cui", "qid", "code", "symbol", "ticker"})
+_ALIASES = frozenset({"alias", "synonym", "synonyms"})
 _REMARKS = frozenset({"note", "notes", "remark", "remarks", "comment", "comments"})
 _TITLE = re.compile(r"\b(?:lists?|report|export|seeds?|names|draft|version|updated)\b|^List of ")
 _HOW = "give the names' column with --column and their label with --label"
@@ -112,11 +113,22 @@ def _by_header(table: Table, header: int, layout: Layout) -> Iterator[Seed]:
         )
     ids = find_column(headers, layout.id_column or "id", () if layout.id_column else IDS)
     ids = _numbered(Table(table.source, [(line, headers)]), layout.id_column) if ids is None else ids
+    aliases = find_column(headers, "aliases", _ALIASES)
+    # Beside several columns of names, nothing says whose the aliases are.
+    owners = names.keys() - {aliases}
+    if len(owners) == 1:
+        names = {column: names[column] for column in owners}
     for line, cells in table.below(header):
         for column, given in names.items():
             label = given or cells[labels]  # type: ignore[index]
             if cells[column] and label:
-                yield Seed(cells[column], label, None if ids is None or ids in names else cells[ids] or None)
+                seed = Seed(cells[column], label, None if ids is None or ids in names else cells[ids] or None)
+                if column != aliases:
+                    yield seed
+                if aliases is not None and (column == aliases or len(owners) == 1):
+                    owner = None if column == aliases else seed.name
+                    split = filter(None, map(str.strip, re.split("[|;]", cells[aliases])))
+                    yield from (Seed(alias, label, seed.id, owner) for alias in split)
             elif cells[column] and not cells[0].startswith("# "):
                 raise table.source.error(f"the name {cells[column]!r:.60} has no label", line)
             elif label and not given:
