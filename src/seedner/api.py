@@ -84,6 +84,11 @@ class Model(Parts):
 
         return (tagged for batch in _batches(as_documents(documents)) for tagged in tag_batch(batch))
 
+    @property
+    def checked(self) -> list[tuple[str, str]]:
+        """List the names that the user gave or answered, each with its label."""
+        return [(entry.name, entry.label) for entry in self.lexicon if entry.origin != "learned"]
+
     def rule_matches(self, corpus: Corpus, rule: Rule) -> Indices:
         """(M, 2) the candidate mentions that one rule matches, in text order. No encoder is loaded."""
         return self._labeller("rules", lexicon=True).rule_matches(corpus, rule)

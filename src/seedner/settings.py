@@ -15,7 +15,7 @@ InputFormat = Literal[
 ]  # fmt: skip
 OutputFormat = Literal[
     "jsonl", "json", "csv", "tsv", "xlsx", "parquet", "conll", "brat", "docbin", "doccano", "label-studio",
-    "counts", "html",
+    "counts", "matrix", "html",
 ]  # fmt: skip
 ExportFormat = Literal["spacy", "csv", "tsv", "xlsx", "word2vec", "deploy"]
 

@@ -213,7 +213,7 @@ def test_counts_merge_spellings_and_short_forms(put):
     write_documents(
         listed, "counts.csv", format="counts", short_forms={"NB": "Norvale", "Norvale": "Norvale Bank"}
     )
-    assert list(csv.reader(Path("counts.csv").read_text().splitlines())) == [
+    assert [row[:7] for row in csv.reader(Path("counts.csv").read_text().splitlines())] == [
         ["name", "label", "count", "document", "written_as", "name_id", "page"],
         ["Norvale Bank", "ORG", "4", "a", "NB; Norvale Bank; NORVALE BANK; Nor- vale", "", "3"],
         ["Tessaly", "ORG", "1", "a", "Tessaly", "", "3"],

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from seedner.active.entry_points import ModelOrFolder, as_model
-from seedner.active.sentences import sentences_in
 from seedner.api import Model
 from seedner.errors import InputError, OutputError
 from seedner.formats.columns import find_column
+from seedner.formats.excerpts import sentence_around
 from seedner.formats.json_values import as_cell
 from seedner.formats.source import Source
 from seedner.formats.tables import read_tables, write_table
@@ -120,8 +120,7 @@ def _sentences(document: Document) -> Iterator[Entity]:
 
 
 def _mention_cells(document: Document, span: Entity) -> list[str | None]:
-    [sentence] = sentences_in([document.text], [(0, span.start, span.end)])
-    return [span.text, span.label, str(sentence)]
+    return [span.text, span.label, str(sentence_around(document.text, span.start, span.end))]
 
 
 def _sentence_cells(document: Document, sentence: Entity) -> list[str | None]:

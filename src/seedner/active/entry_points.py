@@ -23,11 +23,11 @@ from seedner.records import DocumentLike
 ModelOrFolder = Model | str | os.PathLike[str]
 
 
-def questions(model: ModelOrFolder, count: int = 10) -> list[Question]:
-    """The names whose answers would help most, best first and unlike each other."""
+def questions(model: ModelOrFolder, count: int = 10, *, label: str | None = None) -> list[Question]:
+    """Choose the names whose answers would help most, best first, among any that lean to `label`."""
     if isinstance(model, Model):
-        return QuestionRanker(model).ask(count, model.edits.closed)
-    return Session(model).questions(count)
+        return QuestionRanker(model).ask(count, model.edits.closed, label)
+    return Session(model).questions(count, label=label)
 
 
 def answer(

@@ -9,7 +9,7 @@ import numpy as np
 from seedner.active.acquisition import probabilities_of, rank_names
 from seedner.active.sentences import Sentence, sentences_in
 from seedner.api import Model
-from seedner.errors import InputError
+from seedner.errors import InputError, some
 from seedner.model.candidate_stats import CandidateStats, example_places, read_candidate_stats
 from seedner.model.lexicon import Lookup
 from seedner.model.mention_classifier import add_candidates
@@ -54,12 +54,19 @@ class QuestionRanker:
         self._ranked: list[int] = []
         self._rest = rank_names(stats, askable)
 
-    def ask(self, count: int, closed: Container[str]) -> list[Question]:
-        """The best questions on names whose keys are not `closed`."""
+    def ask(self, count: int, closed: Container[str], label: str | None = None) -> list[Question]:
+        """The best questions on names whose keys are not `closed`, and that lean to `label` if to any."""
         if not isinstance(count, int) or count < 0:
             raise InputError(f"the count {count!r} must be a whole number, 0 or more")
         keys, ranked = self._keys, chain(self._ranked[:], self._rank_on())
         rows = (row for row in ranked if keys[row] not in closed and keys[row].lower() not in closed)
+        if label is not None:
+            own = [known.casefold() for known in self._labels[:-1]]
+            if label.casefold() not in own:
+                raise InputError(f"{label!r:.60} is not a label; the model has {some(self._labels[:-1], 20)}")
+            probabilities = self._probabilities[:, :-1]
+            leans = probabilities[:, own.index(label.casefold())] == probabilities.max(1)
+            rows = (row for row in rows if leans[row])
         return [self._question(row) for row in islice(rows, min(count, len(self._keys)))]
 
     def _rank_on(self) -> Iterator[int]:

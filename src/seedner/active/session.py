@@ -120,11 +120,11 @@ class Session:
         """List the answers in force, oldest first."""
         return list(self.record.edits.answers.values())
 
-    def questions(self, count: int, exclude: Iterable[str] = ()) -> list[Question]:
+    def questions(self, count: int, exclude: Iterable[str] = (), label: str | None = None) -> list[Question]:
         """Choose the most helpful ones, on names that are neither answered, skipped nor excluded."""
         closed, ranker = self.record.edits.closed | set(map(name_key, exclude)), self._ranker()
         with self._asking:
-            return ranker.ask(count, closed)
+            return ranker.ask(count, closed, label)
 
     def sentences(self, name: str, count: int = 5) -> list[Sentence]:
         return sentences_of(self.corpus, name, count)

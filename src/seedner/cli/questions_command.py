@@ -13,6 +13,9 @@ from seedner.records import OTHER
 def questions(
     model: arguments.ModelPath,
     count: Annotated[int, Option(metavar="N", min=1, help="How many to ask.")] = 20,
+    label: Annotated[
+        str | None, Option("--label", metavar="LABEL", help="Ask only about names that may have this label.")
+    ] = None,
     out: arguments.TableOut = None,
 ) -> None:
     """Write a sheet of the questions whose answers would help most.
@@ -40,7 +43,7 @@ def questions(
                 raise OutputError(
                     f"{out} has answers that the model lacks; run `seedner answer`, or give another --out"
                 )
-    asked = session.questions(count)
+    asked = session.questions(count, label=label)
     write_table(question_rows(asked), Target(out))
     if out:
         say(

@@ -28,8 +28,8 @@ def tag(
         Option(
             metavar="FORMAT",
             help="jsonl, json, csv, tsv, xlsx, parquet, conll, brat, docbin, doccano, label-studio, html "
-            "for reading, or counts for a table by name and document. By default, what --out's extension "
-            "says, or jsonl.",
+            "for reading, counts for a row a name and document, or matrix for a column a document. By "
+            "default, what --out's extension says, or jsonl.",
         ),
     ] = None,
     overwrite: Annotated[

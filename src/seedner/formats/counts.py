@@ -1,50 +1,122 @@
-"""How often each name occurs in each document, as a table."""
+"""How often each name occurs in each document: as a list, or as a table of names by documents."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
+from seedner import limits
 from seedner.errors import OutputError
 from seedner.formats.columns import SHIFTED
+from seedner.formats.excerpts import sentence_around
 from seedner.formats.json_values import as_cell
 from seedner.formats.tables import write_table
 from seedner.formats.target import Target
-from seedner.records import Document, Entity
-from seedner.text.matching import Matcher, tidy_name, unhyphenated
+from seedner.records import Document
+from seedner.text.matching import Matcher, name_key, tidy_name, unhyphenated
 
 _COLUMNS = ("name", "label", "count", "document", "written_as", "name_id")
+_EVIDENCE = ("score", "checked", "example")
+
+Name = tuple[str, str]
+"""A text and its label."""
+
+
+@dataclass
+class _Tally:
+    """Some mentions of one name."""
+
+    spellings: Counter[str] = field(default_factory=Counter)
+    scores: float = 0
+    id: str | None = None
+    example: tuple[float, str] = (-1, "")
+    """The sentence of the surest mention, after its score."""
+
+    def add(self, other: "_Tally") -> None:
+        self.spellings += other.spellings
+        self.scores, self.id = self.scores + other.scores, self.id or other.id
+        self.example = max(self.example, other.example, key=lambda example: example[0])
+
+    def evidence(self, label: str, checked: set[Name]) -> list[object]:
+        own = any((name_key(text), label) in checked for text in self.spellings)
+        return [round(self.scores / self.spellings.total(), 3), "yes" if own else "no", self.example[1]]
 
 
 def write(documents: Iterable[Document], target: Target) -> None:
-    """A row for each name of each document, commonest first. A short form counts as its full name."""
-    if target.suffix not in ("", ".csv", ".tsv", ".xlsx"):
-        raise OutputError(f"{target.path}: the table of counts is written as .csv, .tsv or .xlsx")
-    found = [
-        (document.id, document.fields, Counter(map(_unplaced, document.spans))) for document in documents
-    ]
-    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for _, _, spans in found:
-        for span, count in spans.items():
-            spellings[span.label][span.text] += count
-    names = {label: _full_names(own, target.short_forms) for label, own in spellings.items()}
-    fields = list(dict.fromkeys(key for _, carried, _ in found for key in carried))
+    """Write a row for each name of each document, commonest first. A short form counts as its full name."""
+    found, checked = _count(documents, target), _checked(target)
+    fields = list(dict.fromkeys(key for document, _ in found for key in document.fields))
 
     def rows() -> Iterator[list[object]]:
-        yield [*_COLUMNS, *(f"{SHIFTED}{key}" if key in _COLUMNS else key for key in fields)]
-        for identifier, carried, spans in found:
-            groups: dict[tuple[str, str], Counter[Entity]] = {}
-            for span, count in spans.most_common():
-                groups.setdefault((names[span.label][span.text], span.label), Counter())[span] = count
-            cells = [as_cell(carried.get(key)) for key in fields]
-            for (name, label), group in sorted(groups.items(), key=lambda item: (-item[1].total(), item[0])):
-                written = "; ".join(dict.fromkeys(tidy_name(span.text) for span in group))
-                name_id = next((span.id for span in group if span.id), None)
-                yield [name, label, group.total(), as_cell(identifier), written, name_id, *cells]
+        carried = (f"{SHIFTED}{key}" if key in _COLUMNS else key for key in fields)
+        yield [*_COLUMNS, *carried, *(f"name_{key}" if key in fields else key for key in _EVIDENCE)]
+        for document, tallies in found:
+            cells = [as_cell(document.fields.get(key)) for key in fields]
+            for (name, label), tally in _commonest_first(tallies):
+                written = "; ".join(
+                    dict.fromkeys(tidy_name(text) for text, _ in tally.spellings.most_common())
+                )
+                row = [name, label, tally.spellings.total(), as_cell(document.id), written, tally.id]
+                yield [*row, *cells, *tally.evidence(label, checked)]
 
     write_table(rows(), target)
 
 
-def _unplaced(span: Entity) -> Entity:
-    return Entity(0, 0, span.text, span.label, id=span.id)
+def write_matrix(documents: Iterable[Document], target: Target) -> None:
+    """Write a row for each name, commonest first, with a column of counts for each document."""
+    found, checked = _count(documents, target), _checked(target)
+    totals: defaultdict[Name, _Tally] = defaultdict(_Tally)
+    for _, tallies in found:
+        for name, tally in tallies.items():
+            totals[name].add(tally)
+    if len(totals) * len(found) > limits.TABLE_CELLS:
+        raise OutputError(
+            f"{len(totals):,} names by {len(found):,} documents are too many cells; use --to counts"
+        )
+
+    def rows() -> Iterator[list[object]]:
+        yield ["name", "label", "total", "name_id", *_EVIDENCE, *(str(document.id) for document, _ in found)]
+        for name, total in _commonest_first(totals):
+            counts = (own[name].spellings.total() if name in own else 0 for _, own in found)
+            yield [*name, total.spellings.total(), total.id, *total.evidence(name[1], checked), *counts]
+
+    write_table(rows(), target)
+
+
+def _count(documents: Iterable[Document], target: Target) -> list[tuple[Document, dict[Name, _Tally]]]:
+    """Give each document, without its text, and its mentions by the name that they count under."""
+    if target.suffix not in ("", ".csv", ".tsv", ".xlsx"):
+        raise OutputError(f"{target.path}: the table of counts is written as .csv, .tsv or .xlsx")
+    found = [(replace(document, text="", spans=()), _by_spelling(document)) for document in documents]
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for _, tallies in found:
+        for (_, label), tally in tallies.items():
+            spellings[label].update(tally.spellings)
+    names = {label: _full_names(own, target.short_forms) for label, own in spellings.items()}
+    for row, (document, tallies) in enumerate(found):
+        merged: defaultdict[Name, _Tally] = defaultdict(_Tally)
+        for (text, label), tally in tallies.items():
+            merged[names[label][text], label].add(tally)
+        found[row] = document, merged
+    return found
+
+
+def _by_spelling(document: Document) -> dict[Name, _Tally]:
+    tallies: defaultdict[Name, _Tally] = defaultdict(_Tally)
+    for span in document.spans:
+        tally = tallies[span.text, span.label]
+        tally.spellings[span.text] += 1
+        tally.scores, tally.id = tally.scores + span.score, tally.id or span.id
+        if span.score > tally.example[0]:
+            tally.example = span.score, str(sentence_around(document.text, span.start, span.end))
+    return tallies
+
+
+def _checked(target: Target) -> set[Name]:
+    return {(name_key(name), label) for name, label in target.checked}
+
+
+def _commonest_first(tallies: Mapping[Name, _Tally]) -> list[tuple[Name, _Tally]]:
+    return sorted(tallies.items(), key=lambda item: (-item[1].spellings.total(), item[0]))
 
 
 def _full_names(spellings: Counter[str], short_forms: Mapping[str, str]) -> dict[str, str]:

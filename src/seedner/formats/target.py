@@ -3,7 +3,7 @@
 import gzip
 import io
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +22,8 @@ class Target:
     labels: Sequence[str] = ()
     short_forms: Mapping[str, str] = field(default_factory=dict)
     note: Note = log
+    checked: Iterable[tuple[str, str]] = ()
+    """The names that the user gave or answered, each with its label."""
 
     @property
     def suffix(self) -> str:

@@ -32,14 +32,16 @@ def write_documents(
     format: OutputFormat | None = None,
     labels: Sequence[str] = (),
     short_forms: Mapping[str, str] | None = None,
+    checked: Iterable[tuple[str, str]] = (),
     note: Note = log,
 ) -> None:
     """Write a file whole or not at all, or standard output if `path` is `None`.
 
     The format is by default the extension's, or JSONL. `labels` complete an annotation tool's
-    configuration, and the table of counts merges names by `short_forms`; a model has both.
+    configuration, and the table of counts merges names by `short_forms` and marks the `checked`
+    pairs of a name and a label; a model has all three.
     """
-    target = Target(None if path is None else Path(path), labels, short_forms or {}, note)
+    target = Target(None if path is None else Path(path), labels, short_forms or {}, note, checked)
     format = format or format_of(target.path)
     check_choice("output format", format, OutputFormat)
     if target.path and target.path.is_dir() and format != "brat":
@@ -51,7 +53,7 @@ def write_documents(
         **dict.fromkeys(("csv", "tsv", "xlsx"), partial(spreadsheet.write, kind=format)),
         "jsonl": jsonl.write, "json": jsonl.write_json, "parquet": parquet.write, "conll": conll.write,
         "brat": brat.write, "docbin": docbin.write, "doccano": doccano.write, "counts": counts.write,
-        "label-studio": label_studio.write, "html": highlighted.write,
+        "label-studio": label_studio.write, "html": highlighted.write, "matrix": counts.write_matrix,
     }  # fmt: skip
     writers[format](as_documents(documents), target)
 

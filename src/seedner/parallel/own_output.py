@@ -14,7 +14,7 @@ from seedner.parallel.input_file import File
 SHARD = re.compile(r"part-\d{7}-[0-9a-f]{16}\.\w+")
 
 _PAGE = re.compile(rb"(?s)<!doctype.*default-src 'none'.*<title>(?:What the model learned|Tagged documents)<")
-_COUNTS = re.compile(rb"(?:\xef\xbb\xbf)?name\Wlabel\Wcount\Wdocument\Wwritten_as")
+_COUNTS = re.compile(rb"(?:\xef\xbb\xbf)?name\Wlabel\W(?:count\Wdocument\Wwritten_as|total\Wname_id)")
 _RECORDS = re.compile(rb'(?:\[\n)?(?:\{"data": )?\{"id": |(?:\xef\xbb\xbf)?id\Wstart\Wend\W|PAR1|PK')
 _TABLES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".parquet")
 

@@ -154,6 +154,7 @@ class _Run:
                     format=job.output_format,
                     labels=model.labels,
                     short_forms=model.short_forms,
+                    checked=model.checked,
                     note=self._reading.note,
                 )
 
