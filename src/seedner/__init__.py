@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         undo,
         update,
     )
+    from seedner.active.rule_preview import preview
     from seedner.api import Model, load
     from seedner.evaluation import evaluate
     from seedner.formats.reader import read_documents
@@ -45,6 +46,7 @@ __all__ = [
     "explain",
     "learn",
     "load",
+    "preview",
     "questions",
     "read_documents",
     "read_seeds",
@@ -70,6 +72,7 @@ _MODULES = {
     "explain": "active.entry_points",
     "learn": "learning.driver",
     "load": "api",
+    "preview": "active.rule_preview",
     "questions": "active.entry_points",
     "read_documents": "formats.reader",
     "read_seeds": "formats.seeds.seed_files",

@@ -17,6 +17,7 @@ from seedner.cli.explain_command import explain
 from seedner.cli.export_command import export
 from seedner.cli.labels_command import labels
 from seedner.cli.learn_command import learn
+from seedner.cli.preview_command import preview
 from seedner.cli.questions_command import questions
 from seedner.cli.review_command import review
 from seedner.cli.tag_command import tag
@@ -38,6 +39,7 @@ for command in (
     evaluate,
     audit,
     explain,
+    preview,
     review,
     questions,
     answer,

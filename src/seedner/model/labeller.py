@@ -113,7 +113,7 @@ class Labeller:
             cut, found = regex_spans(corpus, [rule], self._parts.labels)
             places = cut.locate(found.mentions).tolist()
             return np.array([corpus.cover(*place) for place in places], np.int64).reshape(-1, 2)
-        tried = rule_candidates(self._word_model.proposals(corpus), any_word=bool(rule.pattern.tests))
+        tried = rule_candidates(self._word_model.proposals(corpus), any_word=rule.pattern.has_tests)
         matched = tried[find_matches(corpus, tried, [rule.pattern])[:, 0]]
         return matched[first_fit(matched)]
 

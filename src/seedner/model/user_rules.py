@@ -25,7 +25,7 @@ class UserRules:
         self._blocking = DecisionList(
             [r for r in rules if r.label == OTHER and r.pattern.has_context], labels
         )
-        self._spelling = DecisionList([r for r in rules if r.pattern.tests or r.label == OTHER], labels)
+        self._spelling = DecisionList([r for r in rules if r.pattern.has_tests or r.label == OTHER], labels)
 
     def relabel(self, corpus: Corpus, found: Spans) -> Spans:
         """Change the labels of the spans that a rule matches and outranks."""
@@ -42,7 +42,7 @@ class UserRules:
         tried = np.concatenate([learned.mentions, rule_candidates(proposals, any_word=False)])
         found = self._decide(self._every, corpus, tried)
         # A context fits "the" as well as a name, but a test of spelling may be tried on any word.
-        if any(rule.pattern.tests for rule in self._every.rules):
+        if any(rule.pattern.has_tests for rule in self._every.rules):
             found += self._decide(self._spelling, corpus, proposals.words(nouns=False))
         found += self._decide(self._contexts, corpus, parts)
         return self.relabel(corpus, found[first_fit(found.mentions)])

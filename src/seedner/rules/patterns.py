@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedner.arrays import Indices
+from seedner.arrays import Indices, Mask
 from seedner.errors import InputError
+from seedner.rules.alternatives import EXACTLY, NOT, alternatives, is_compound
 from seedner.rules.regexes import compile_regex
 from seedner.rules.spelling import MATCHES, WRITTEN, SpellingTest, pass_tests
 from seedner.text.matching import fold
@@ -37,8 +38,12 @@ class Pattern(NamedTuple):
     right: Words
     tests: tuple[SpellingTest, ...] = ()
     """The mention must have all of these too."""
+    conditions: tuple["Condition", ...] = ()
+    """A pattern with OR, NOT or `exactly` is these alone."""
 
     def __str__(self) -> str:
+        if self.conditions:
+            return " AND ".join(condition.text for condition in self.conditions)
         context = [" ".join([*self.left, SLOT, *self.right])] * (self.has_context or not self.tests)
         return " AND ".join([*context, *map(str, self.tests)])
 
@@ -49,9 +54,15 @@ class Pattern(NamedTuple):
             return cls.of_regex(regex[1])
         if unknown := _PLACEHOLDER.search(text):
             raise InputError(f"{unknown[0]} stands for nothing; write {SLOT} for the name, or {NUMBER}")
+        parts = _AND.split(" ".join(text.split()))[:: _AND.groups + 1]
+        if any(map(is_compound, parts)):
+            conditions = tuple(map(Condition.parse, parts))
+            if all(condition.negated for condition in conditions):
+                raise InputError("a rule needs one condition without NOT, or it would match nearly anything")
+            return cls((), (), (), conditions)
         sides: list[str] = []
         tests = []
-        for part in _AND.split(" ".join(text.split()))[:: _AND.groups + 1]:
+        for part in parts:
             test = part.removeprefix(f"{SLOT} ")
             if SLOT not in part or re.fullmatch(WRITTEN, test, re.IGNORECASE):
                 tests.append(SpellingTest.parse(test))
@@ -79,13 +90,18 @@ class Pattern(NamedTuple):
 
     @property
     def has_context(self) -> bool:
-        return bool(self.left or self.right)
+        return bool(self.left or self.right) or any(own.has_context for own in self._needed())
+
+    @property
+    def has_tests(self) -> bool:
+        return bool(self.tests) or any(own.tests for own in self._needed())
 
     def explain(self) -> str:
         """Say what it looks for, which shows when a test was taken for words of the context."""
         sides = (("after", self.left), ("before", self.right))
         needs = [f"stands right {side} the words “{' '.join(words)}”" for side, words in sides if words]
         needs += [f"passes the test {test}" for test in self.tests]
+        needs += [f"meets the condition {condition.text}" for condition in self.conditions]
         hint = ' A test follows AND and quotes its text, as in `AND ends with "mab"`.' * self.has_context
         return f"It looks for a name that {' and '.join(needs) or 'stands anywhere'}.{hint}"
 
@@ -95,6 +111,9 @@ class Pattern(NamedTuple):
         same_sides = self.left[reach:] == other.left and self.right[: len(other.right)] == other.right
         return reach >= 0 and same_sides and set(other.tests) <= set(self.tests)
 
+    def _needed(self) -> Iterator["Pattern"]:
+        return (option for c in self.conditions if not c.negated for option, _ in c.options)
+
     def _fault(self) -> str | None:
         words = self.left + self.right
         if not FULL_STOPS.isdisjoint(self.left + self.right[:-1]):
@@ -103,6 +122,49 @@ class Pattern(NamedTuple):
             return f"a pattern with {NUMBER} must have it in place of every number"
         clashes = (pair for pair in permutations(self.tests, 2) if pair[0].excludes(pair[1]))
         return next((f"no name passes both `{one}` and `{two}`" for one, two in clashes), None)
+
+
+Cased = tuple[tuple[int, str], ...]
+"""Tokens of a context whose case counts, each with its place: -1 is just before the mention, 0 just after."""
+
+
+class Condition(NamedTuple):
+    """One part of a pattern, which holds if any of its options does, or if `negated`, none."""
+
+    text: str
+    negated: bool
+    options: tuple[tuple[Pattern, Cased], ...]
+
+    @classmethod
+    def parse(cls, text: str) -> "Condition":
+        return cls(text, text.startswith(NOT), tuple(map(_option, alternatives(text.removeprefix(NOT)))))
+
+    def holds(self, corpus: Corpus, mentions: Indices) -> Mask:
+        """Give (M,) whether it holds for each of (M, 2) mentions."""
+        met = np.zeros(len(mentions), bool)
+        for row, option in find_matches(corpus, mentions, [own for own, _ in self.options]).tolist():
+            cased = self.options[option][1]
+            met[row] |= all(corpus.words[mentions[row, int(at >= 0)] + at] == word for at, word in cased)
+        return met != self.negated
+
+
+def _option(text: str) -> tuple[Pattern, Cased]:
+    if SLOT not in text or re.fullmatch(WRITTEN, text.removeprefix(f"{SLOT} ").replace("exactly ", ""), re.I):
+        test = SpellingTest.parse(EXACTLY.sub(r'"\1"', text).removeprefix(f"{SLOT} "))
+        exact = EXACTLY.search(text)
+        return Pattern((), (), (test._replace(value=exact[1], exact=True) if exact else test,)), ()
+    pattern = Pattern.parse(re.sub(r"\b(?:OR|NOT)\b", lambda word: word[0].lower(), _unquoted(text)))
+    cased: list[tuple[int, str]] = []
+    for found in EXACTLY.finditer(text):
+        before = _unquoted(text[: found.start()])
+        place = len(_words(before.replace(SLOT, " "))) - len(pattern.left)
+        cased += enumerate(TOKEN.findall(found[1]), place)
+    return pattern, tuple(cased)
+
+
+def _unquoted(context: str) -> str:
+    """In a context, quotation marks only group words, so that OR or `exactly` can take several."""
+    return re.sub(r'(?:\bexactly )?["“](\S[^"“”]*)["”]', r" \1 ", context)
 
 
 def _words(side: str) -> Words:
@@ -171,6 +233,10 @@ def find_matches(corpus: Corpus, mentions: Indices, patterns: Sequence[Pattern])
         spelled = np.flatnonzero([bool(pattern.tests) and not pattern.has_context for pattern in patterns])
         columns, rows = np.nonzero(passes[spelled][:, of_mention])
         hits = np.concatenate([hits, np.column_stack([rows, spelled[columns]])])
+    for column, pattern in enumerate(patterns):
+        if pattern.conditions:
+            rows = np.flatnonzero(np.all([own.holds(corpus, mentions) for own in pattern.conditions], axis=0))
+            hits = np.concatenate([hits, np.column_stack([rows, np.full(len(rows), column)])])
     return hits[np.lexsort(hits.T[::-1])]
 
 
@@ -179,8 +245,8 @@ def _context_matches(
 ) -> Iterator[tuple[int, int]]:
     for numbers in (False, True):
         by_shape: dict[tuple[int, int], dict[Context, list[int]]] = defaultdict(dict)
-        for column, (left, right, tests) in enumerate(patterns):
-            if (left or right or not tests) and (NUMBER in left + right) == numbers:
+        for column, (left, right, tests, conditions) in enumerate(patterns):
+            if (left or right or not (tests or conditions)) and (NUMBER in left + right) == numbers:
                 by_shape[len(left), len(right)].setdefault((left, right), []).append(column)
         around = contexts(corpus, mentions, max(map(max, by_shape)), numbers=numbers) if by_shape else []
         yield from (

@@ -16,6 +16,7 @@ _HEADER = f"""\
 #   ends with "…"   starts with "…"   contains "…"   first word is "…"   last word is "…"   has the word "…"
 #   looks like "Xx X-d"   is capitalised   is in capitals   is in lower case
 # Join several with AND. Case is ignored in words. A weight is above 0 and at most 1, the default.
+# Also:  in OR at @ENTITY   AND NOT ends with "ly"   exactly "US" @ENTITY   and, alone,  matches /REGEX/
 # A name's score for a label is 1 - (1 - w1)(1 - w2)... over the rules that match it in the document,
 # and it takes the label that scores highest. The label {OTHER} blocks. Rules that you add hold in every mode.
 """

@@ -45,6 +45,8 @@ class SpellingTest(NamedTuple):
 
     kind: str
     value: str = ""
+    exact: bool = False
+    """Whether case counts, in which case the value is not folded."""
 
     def __str__(self) -> str:
         if self.kind == MATCHES:
@@ -138,7 +140,10 @@ def pass_tests(names: Sequence[str], tests: Sequence[SpellingTest]) -> Mask:
     cases, shapes = (np.array(list(map(describe, names)), object) for describe in (case, shape))
     have = np.zeros((len(tests), len(names)), bool)
     for row, test in zip(have, tests, strict=True):
-        if test.kind in _MARKS:
+        if test.exact and test.kind in _MARKS:
+            needle = " ".join(TOKEN.findall(test.value)).join(_MARKS[test.kind])
+            row[:] = [needle in f"\2 {' '.join(TOKEN.findall(name))} \3" for name in names]
+        elif test.kind in _MARKS:
             row[np.searchsorted(ends, list(_places(_needle(test), text)), side="right")] = True
         elif test.kind == MATCHES:
             row[:] = [bool(compile_regex(test.value).fullmatch(name)) for name in names]
