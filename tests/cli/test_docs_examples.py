@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(
-    "page", ["formats.md", "integrations.md", "reference.md", "tutorial.md", "updating.md"]
+    "page", ["formats.md", "integrations.md", "reference.md", "service.md", "tutorial.md", "updating.md"]
 )
 def test_examples(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
