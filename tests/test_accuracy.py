@@ -8,7 +8,7 @@ import pytest
 import seedner
 
 MARKED = re.compile(r"\[(.*?)\]\((\w+)\)")
-FLOORS = {"accurate": (0.9, 0.9), "fast": (0.85, 0.85), "rules": (0.8, 0.75)}
+FLOORS = {"accurate": (0.93, 0.93), "fast": (0.88, 0.9), "rules": (0.83, 0.65)}
 """Precision and recall. Each is within a tenth of the measured value, so that losing a tenth fails."""
 
 

@@ -6,12 +6,11 @@ import numpy as np
 
 from seedner.arrays import Floats, Indices, softmax
 from seedner.model.abbreviations import follow_abbreviations
-from seedner.nn.outputs import CERTAIN
 from seedner.text.ranges import means, members, runs, totals
 from seedner.text.spans import Spans
 from seedner.text.tokens import Corpus
 
-_LEAST_CONTINUATION = -0.5
+_LEAST_CONTINUATION, _SURE_CONTINUATION = -0.5, 2.0
 _JOINERS = frozenset("-–/,:;、，")
 """No name starts or ends with one of these."""
 
@@ -28,20 +27,19 @@ class Decoder:
 
     def find(self, corpus: Corpus, logits: Floats, continuations: Floats, known: Spans) -> Spans:
         """Cut spans from the (N, K + 1) logits of labels and the (N,) ones of continuing. Both are spent."""
-        sizes, settled = np.diff(known.mentions)[:, 0], np.abs(continuations) == CERTAIN
+        sizes = np.diff(known.mentions)[:, 0]
         logits[members(known.mentions), np.repeat(known.labels, sizes)] += np.repeat(
             self.bonus * known.scores, sizes
         )
         continuations[members(known.mentions + np.array([1, 0]))] += np.repeat(
             self.bonus * known.scores, sizes - 1
         )
+        # Tokens that surely belong together, as those of a code do, are in a name as a whole or not at all.
+        atoms = runs(continuations > _SURE_CONTINUATION)
+        atoms, letters = atoms[np.diff(atoms)[:, 0] > 1], (corpus.ends - corpus.starts)[:, None]
+        pooled = means(logits * letters, atoms) / means(letters.astype(np.float32), atoms)
+        logits[members(atoms)] = np.repeat(pooled, np.diff(atoms)[:, 0], axis=0)
         probabilities = softmax(logits)
-        # A code or an address is in a name as a whole, or not at all. Its longer words say more.
-        atoms = runs(settled & (continuations > 0))
-        atoms = atoms[np.diff(atoms)[:, 0] > 1]
-        letters = (corpus.ends - corpus.starts)[:, None].astype(np.float32)
-        pooled = means(probabilities * letters, atoms) / means(letters, atoms)
-        probabilities[members(atoms)] = np.repeat(pooled, np.diff(atoms)[:, 0], axis=0)
         inside = probabilities[:, -1] < 0.5
         units = runs(inside & np.roll(inside, 1) & (continuations > _LEAST_CONTINUATION))
         units = units[inside[units[:, 0]] & (totals(corpus.lettered, units) > 0)]

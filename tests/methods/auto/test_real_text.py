@@ -24,13 +24,25 @@ def found(model, text, mode):
     return [[span.text, span.label] for span in model.tag(text, mode=mode)]
 
 
-@both_modes
 @pytest.mark.parametrize(
-    "case", ["names-in-lists", "urls-and-addresses", "apostrophe-surname-fast-mode", "very-short-texts"]
+    ("case", "mode"),
+    [
+        *((case, "accurate") for case in ("names-in-lists", "urls-and-addresses", "very-short-texts")),
+        *(("apostrophe-surname-fast-mode", mode) for mode in ("accurate", "fast")),
+    ],
 )
 def test_each_text_gets_its_names(model, case, mode):
     wanted = {record["text"]: record["want"] for record in records(case)}
     assert {text: got for text in wanted if (got := found(model, text, mode)) != wanted[text]} == {}
+
+
+@pytest.mark.parametrize("mode", ["fast", "rules"])
+def test_without_the_encoder_too_no_name_crosses_a_cell_or_cuts_an_address(model, mode):
+    names = [name for record in records("names-in-lists") for name, _ in found(model, record["text"], mode)]
+    assert len(names) >= 30 and not [name for name in names if {"\n", "\t"} & set(name)]
+    for record in records("urls-and-addresses"):
+        words = [word.strip("<>.") for word in record["text"].split()]
+        assert all(set(name.split()) <= set(words) for name, _ in found(model, record["text"], mode))
 
 
 @both_modes

@@ -8,7 +8,6 @@ from scipy.optimize import least_squares
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from seedner.arrays import Indices, sigmoid
-from seedner.methods.auto.pseudo_labels import CUT
 from seedner.model.decoding import Decoder
 from seedner.model.fast_tagger import FastTagger
 from seedner.nn.featurizer import TokenFeatures
@@ -27,6 +26,8 @@ _PLAIN_INTEREST = 0.15
 _OTHER_BIAS = 0.8
 """Training so sees more names than a text has, and this takes that back."""
 _LISTED_BONUS = 4.2
+_LEAST_SCORE = 0.2
+"""Below the accurate tagger's cut, since this score is also lowered wherever the two disagree."""
 _RECASED = 0.08
 """The share of the text that is learned in lower case, and the share in capitals."""
 
@@ -66,7 +67,7 @@ def distil(
     ).arrays
     arrays["output_bias"][-1] += _OTHER_BIAS
     raw = FastTagger(WordModel(language, WordNetwork(arrays)), Decoder(_LISTED_BONUS), 0)
-    return replace(raw, decoder=_calibrate(raw, corpus, tagged, matches), least_score=CUT / 2)
+    return replace(raw, decoder=_calibrate(raw, corpus, tagged, matches), least_score=_LEAST_SCORE)
 
 
 def _in_three_cases(corpus: Corpus) -> tuple[list[str], Indices]:
