@@ -4,16 +4,19 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from safetensors.numpy import load
 
 import seedner
 from seedner.learning import archive, large_corpus
 from seedner.learning.archive_subsample import subsample_archive
 from seedner.learning.driver import relearn
-from seedner.methods.auto.encoded_corpus import read_encoded
+from seedner.model.folder import ENCODED
 from seedner.model.working_cache import read_input
 from seedner.parallel.context import running_on
 from seedner.progress import silent
 from seedner.text.matching import Matcher
+from seedner.text.subsample import subsample_of
+from seedner.text.tokens import tokenise
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FIRMS = [f"Nor{a}{b}vale" for a in "bcdfghk" for b in "aeiou"]
@@ -66,7 +69,9 @@ def test_names_outside_the_sample_are_listed_with_true_counts(monkeypatch):
     texts = [document.text for document in seedner.read_documents(EXAMPLES / "docs")]
     model = seedner.learn(texts, seeds, options={"most_tokens": 10_000})
 
-    sample = read_encoded(model.cache, read_input(model.cache).texts).sample.corpus
+    sample = subsample_of(
+        tokenise(read_input(model.cache).texts), load(model.cache[ENCODED])["tokens"]
+    ).corpus
     learned = [entry for entry in model.lexicon if entry.origin == "learned"]
     unseen = [entry for entry in learned if not len(Matcher([entry.name]).find(sample)[0])]
     truth = json.loads((EXAMPLES.parent / "tests/data/example-names.json").read_text("utf-8"))

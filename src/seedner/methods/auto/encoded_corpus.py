@@ -10,6 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from seedner.arrays import Floats
+from seedner.methods.auto.type_transfer import embed_labels
 from seedner.methods.task import Task
 from seedner.model.folder import ENCODED
 from seedner.model.working_cache import as_array, opened, pack
@@ -30,6 +31,7 @@ class EncodedCorpus:
     sample: Subsample
     vectors: list[Floats]
     """As `Featurizer.encode` gives them, but at the precision of the cache, so that learning again agrees."""
+    label_vectors: Floats
     saved: bytes
 
 
@@ -43,18 +45,21 @@ def encode_corpus(task: Task, most_tokens: int) -> EncodedCorpus:
         with opened(task.cache, ENCODED) as saved:
             arrays = safetensors.numpy.load(saved)
             if "encoders" in arrays and json.loads(arrays["encoders"].tobytes()) == encoders:
-                earlier = EncodedCorpus(
-                    language, featurizer, subsample_of(task.corpus, arrays["tokens"]), _vectors(arrays), saved
-                )
+                same = json.loads(arrays["labels"].tobytes()) == task.labels
+                labels = arrays["label_vectors"] if same else embed_labels(featurizer, task.labels)
+                sample = subsample_of(task.corpus, arrays["tokens"])
+                earlier = EncodedCorpus(language, featurizer, sample, _vectors(arrays), labels, saved)
     if earlier and not task.extended:
         return earlier
     sample = sample_sentences(
         task.corpus, task.seed_mentions if task.given is None else task.given, most_tokens
     )
+    labels = embed_labels(featurizer, task.labels)
     arrays = {"encoders": as_array(encoders), "tokens": sample.tokens}
+    arrays |= {"labels": as_array(task.labels), "label_vectors": labels}
     for number, vectors in enumerate(_encode_new(task, featurizer, sample, earlier)):
         arrays[f"codes.{number}"], arrays[f"scale.{number}"] = _quantize(vectors)
-    return EncodedCorpus(language, featurizer, sample, _vectors(arrays), pack(arrays))
+    return EncodedCorpus(language, featurizer, sample, _vectors(arrays), labels, pack(arrays))
 
 
 def _encode_new(

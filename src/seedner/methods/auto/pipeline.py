@@ -19,7 +19,7 @@ from seedner.methods.auto.seed_features import KnownNames
 from seedner.methods.auto.seed_matching import doubted_seeds, match_seeds
 from seedner.methods.auto.self_training import train_classifier
 from seedner.methods.auto.statistics import candidate_stats
-from seedner.methods.auto.type_transfer import embed_labels, shipped_types
+from seedner.methods.auto.type_transfer import shipped_types
 from seedner.methods.options import parse_options
 from seedner.methods.task import Learned, Task
 from seedner.model.candidate_stats import write_candidate_stats
@@ -64,8 +64,7 @@ def learn(task: Task) -> Learned:
         raise InputError(
             "no seed occurs as a name in the corpus; add seeds or documents, or use --method match"
         )
-    label_vectors = embed_labels(encoded.featurizer, task.labels)
-    rounds = score_candidates(candidates, known, label_vectors, shipped_types(encoded.language))
+    rounds = score_candidates(candidates, known, encoded.label_vectors, shipped_types(encoded.language))
     task.progress("Comparing names", 1, 1)
     taught = teach(task, encoded.featurizer, candidates, rounds[-1], given)
     learned = _report(task, candidates, known, rounds, taught)
