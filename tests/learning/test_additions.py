@@ -105,6 +105,7 @@ def test_only_new_sentences_are_encoded(monkeypatch):
 
     featurizer = SimpleNamespace(encode=encode, state=lambda: ({}, {}))
     monkeypatch.setattr(encoded_corpus.Featurizer, "shipped", lambda *_: featurizer)
+    monkeypatch.setattr(encoded_corpus, "embed_labels", lambda *_: np.zeros((0, 1)))
     none, texts = np.zeros((0, 2), np.int64), ["An old sentence", "Something newer"]
     task = Task(tokenise(texts[:1]), [], [], none, none[:, 0], None, Settings(language="en"), silent)
     cache = {encoded_corpus.ENCODED: encoded_corpus.encode_corpus(task, 100).saved}

@@ -13,7 +13,7 @@ from seedner.text.matching import Matcher, name_key, tidy_name
 from seedner.text.names import count_spellings, usual_spellings
 from seedner.text.tokens import Corpus
 
-_LEAST_AGREEMENT = 0.55
+_LEAST_AGREEMENT = 0.4
 """A new name is listed if the tagger's scores for one label, over all its mentions, average this."""
 _DISCOUNT = 0.5
 """The encoder never saw such a name, so it ranks below those that it was sure of."""
