@@ -93,7 +93,7 @@ def run(arguments) -> None:
 
 if __name__ == "__main__":
     parser = ner_arguments(__doc__, ["conll03", "bc5cdr", "ncbi_disease"])
-    parser.add_argument("--figure", type=Path, default=Path("docs/figures/answers.png"))
+    parser.add_argument("--figure", type=Path, default=Path("build/answers.png"))
     parser.add_argument("--time", action="store_true", help="only time `seedner answer`")
     given = parser.parse_args()
     with cached_encodings(given.encodings):
