@@ -2,7 +2,7 @@
 
     python training/make_weights.py DATA [--only scorer]
 
-It takes about an hour and a half on two cores, and 16 GB of memory. Encodings and the span encoders of the
+Expect an hour or two on two cores, and some 16 GB of memory. Encodings and the span encoders of the
 two folds are kept under --build, so a later run takes up only what is missing or named by --only.
 """
 
